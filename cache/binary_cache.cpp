@@ -1,0 +1,141 @@
+#include "cache/binary_cache.hpp"
+
+#include "cache/file_lease.hpp"
+
+namespace olc::cache {
+namespace {
+
+/// One process a machine asks the server, so the two leases are held together.
+class BothLeases : public Lease {
+public:
+    BothLeases(LeaseAttempt machine, LeaseAttempt cluster) : leases_{std::move(machine), std::move(cluster)} {}
+
+    void Renew() override {
+        for (auto& lease : leases_) lease->Renew();
+    }
+    void GiveUp() override {
+        for (auto& lease : leases_) lease->GiveUp();
+    }
+
+private:
+    std::array<LeaseAttempt, 2> leases_;
+};
+
+}  // namespace
+
+template <class Work>
+bool BinaryCache::Tolerate(const Work& work) {
+    try {
+        work();
+        return true;
+    } catch (const std::exception& error) {
+        warn_(std::string("carrying on without part of the cache: ") + error.what());
+        return false;
+    }
+}
+
+BinaryCache::BinaryCache(const CacheConfig& config, const Logger& log) : warn_(log) {
+    if (!config.enabled) return;
+    location_ = Locate(config.placement, warn_);
+    if (location_.writable.empty()) {
+        constexpr std::uint64_t kMaxSizeInMemory = 64 << 20;
+        local_ = std::make_unique<LocalStore>(DatabaseFile::kInMemory, false, kMaxSizeInMemory, warn_);
+    } else {
+        local_ = std::make_unique<LocalStore>((location_.writable / DatabaseFile::kName).string(), false,
+                                              config.max_size, warn_);
+    }
+    if (!location_.frozen_database.empty()) {
+        frozen_ = std::make_unique<LocalStore>(location_.frozen_database.string(), true, 0, warn_);
+    }
+    for (const auto& path : config.bundles) Tolerate([&] { bundles_.emplace_back(path); });
+    if (!location_.segments.empty()) network_ = std::make_unique<SegmentStore>(location_.segments, config.max_size);
+    if (config.remote) remote_ = std::make_unique<RemoteStore>(*config.remote, log);
+}
+
+std::optional<Hit> BinaryCache::Get(const Key& key) {
+    std::optional<Entry> entry;
+    for (LocalStore* store : {local_.get(), frozen_.get()}) {
+        if (store) Tolerate([&] { entry = store->Get(key); });
+        if (entry) return Hit{std::move(*entry), Tier::Local};
+    }
+    for (const Bundle& bundle : bundles_) {
+        Tolerate([&] { entry = bundle.Get(key); });
+        if (entry) return Hit{std::move(*entry), Tier::Bundle};
+    }
+    return std::nullopt;
+}
+
+std::vector<std::optional<Hit>> BinaryCache::Get(std::span<const Key> keys, Reach reach) {
+    std::vector<std::optional<Hit>> hits;
+    hits.reserve(keys.size());
+    for (const Key& key : keys) hits.push_back(Get(key));
+    if (reach == Reach::Machine) return hits;
+
+    std::vector<Entry> fetched;
+    const auto accept = [&](std::size_t index, std::optional<Entry> entry, Tier tier) {
+        if (!entry) return;
+        fetched.push_back(*entry);
+        hits[index] = Hit{std::move(*entry), tier};
+    };
+    std::vector<std::size_t> missing;
+    std::vector<Key> missing_keys;
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        if (!hits[index] && network_) Tolerate([&] { accept(index, network_->Get(keys[index]), Tier::Network); });
+        if (hits[index]) continue;
+        missing.push_back(index);
+        missing_keys.push_back(keys[index]);
+    }
+    if (remote_) {
+        auto entries = remote_->Get(missing_keys);
+        for (std::size_t at = 0; at < missing.size(); ++at) accept(missing[at], std::move(entries[at]), Tier::Remote);
+    }
+    if (!fetched.empty()) Put(fetched, Reach::Machine);
+    return hits;
+}
+
+bool BinaryCache::Put(std::span<const Entry> entries, Reach reach) {
+    bool findable = local_ && Tolerate([&] { local_->Put(entries); }) && !location_.writable.empty();
+    if (reach == Reach::Machine) return findable;
+    if (network_) Tolerate([&] { network_->Put(entries); });
+    if (remote_) findable |= remote_->Put(entries);
+    return findable;
+}
+
+LeaseAttempt BinaryCache::TryLease(const Key& key, Reach reach) {
+    auto machine = std::make_unique<Lease>();
+    if (!location_.writable.empty()) {
+        Tolerate([&] {
+            std::call_once(leases_swept_, SweepFileLeases, location_.writable);
+            machine = TryFileLease(location_.writable, key);
+        });
+    }
+    if (!machine || !remote_ || reach == Reach::Machine) return machine;
+    auto cluster = remote_->TryLease(key);
+    if (!cluster) return nullptr;
+    return std::make_unique<BothLeases>(std::move(machine), std::move(cluster));
+}
+
+std::vector<Entry> BinaryCache::Named(std::string_view name) {
+    constexpr std::int64_t kLimit = 64;
+    std::vector<Entry> entries;
+    if (local_) Tolerate([&] { entries = local_->Named(name, kLimit); });
+    return entries;
+}
+
+void BinaryCache::CountHit(Tier tier, std::chrono::microseconds saved) {
+    if (!local_) return;
+    local_->Count(kHitCounters[static_cast<std::size_t>(tier)], 1);
+    // The cost may come from anyone's bundle, and must not overflow the sum.
+    local_->Count(kSavedCounter, std::clamp<std::int64_t>(saved.count(), 0, 86'400'000'000));
+}
+
+void BinaryCache::CountMiss() {
+    if (local_) local_->Count(kMissCounter, 1);
+}
+
+void BinaryCache::Flush() {
+    if (local_) Tolerate([&] { local_->Flush(); });
+    if (network_) Tolerate([&] { network_->Flush(); });
+}
+
+}  // namespace olc::cache

@@ -1,0 +1,90 @@
+#include "cache/entry.hpp"
+
+#include <memory>
+
+#include <zstd.h>
+
+namespace olc::cache {
+namespace {
+
+constexpr std::array kMagic = {'O', 'L', 'C', 'E'};
+constexpr std::size_t kChecksumSize = sizeof(std::uint64_t);
+
+std::string Compress(std::string_view bytes) {
+    // Negative levels leave out Huffman coding, whose tables would cost a hit more than all else in it.
+    constexpr int kLevel = -1;
+    if (bytes.size() > kMaxEntrySize) throw Error("an entry is over the cache's limit of 256 MiB");
+    std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+    const auto size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kLevel);
+    if (ZSTD_isError(size)) throw Error(ZSTD_getErrorName(size));
+    frame.resize(size);
+    return frame;
+}
+
+std::string Decompress(std::string_view frame) {
+    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+    if (size > kMaxEntrySize) throw FormatError("an entry states no usable size");
+    std::string bytes(size, '\0');
+    if (ZSTD_decompressDCtx(context.get(), bytes.data(), size, frame.data(), frame.size()) != size) {
+        throw FormatError("an entry does not decompress");
+    }
+    return bytes;
+}
+
+}  // namespace
+
+Entry::Entry(const Key& key, Label label, std::string_view payload, std::string_view details)
+    : key_(key), label_(std::move(label)) {
+    Seal({Compress(details), Compress(payload)});
+}
+
+void Entry::Seal(Frames frames) {
+    ByteWriter writer;
+    writer(kMagic, kFormatVersion, key_, label_.kind, label_.cost, label_.name, label_.group);
+    frames_offset_ = writer.View().size();
+    writer(frames.details, frames.payload);
+    bytes_ = writer(Checksum(writer.View())).Take();
+}
+
+std::optional<Entry> Entry::Parse(std::string bytes) {
+    if (bytes.size() < kChecksumSize || bytes.size() > kMaxEntrySize) return std::nullopt;
+    const auto body = std::string_view(bytes).substr(0, bytes.size() - kChecksumSize);
+    if (Checksum(body) != LoadAt<std::uint64_t>(bytes, body.size())) return std::nullopt;
+    try {
+        ByteReader reader(body);
+        if (reader.Read<std::array<char, 4>>() != kMagic) return std::nullopt;
+        if (reader.Read<std::uint32_t>() != kFormatVersion) return std::nullopt;
+        Entry entry;
+        Frames frames;
+        reader(entry.key_, entry.label_.kind, entry.label_.cost, entry.label_.name, entry.label_.group, frames.details,
+               frames.payload);
+        if (entry.label_.kind > Kind::Scratch) return std::nullopt;
+        entry.frames_offset_ = frames.details.data() - body.data() - sizeof(std::uint32_t);
+        entry.bytes_ = std::move(bytes);
+        return entry;
+    } catch (const FormatError&) {
+        return std::nullopt;
+    }
+}
+
+Entry::Frames Entry::GetFrames() const {
+    Frames frames;
+    ByteReader(std::string_view(bytes_).substr(frames_offset_))(frames.details, frames.payload);
+    return frames;
+}
+
+std::string Entry::Payload() const { return Decompress(GetFrames().payload); }
+
+std::string Entry::Details() const { return Decompress(GetFrames().details); }
+
+Entry Entry::WithoutCost() const {
+    Entry entry;
+    entry.key_ = key_;
+    entry.label_ = label_;
+    entry.label_.cost = {};
+    entry.Seal(GetFrames());
+    return entry;
+}
+
+}  // namespace olc::cache

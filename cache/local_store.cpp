@@ -1,0 +1,207 @@
+#include "cache/local_store.hpp"
+
+#include <limits>
+
+namespace olc::cache {
+namespace {
+
+constexpr std::size_t kPageBytes = 1 << 20;
+
+std::int64_t Microseconds(std::chrono::system_clock::time_point time = std::chrono::system_clock::now()) {
+    return std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count();
+}
+
+std::uint64_t BytesInUse(Database& database) {
+    return database.Scalar(
+        "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
+        "pragma_freelist_count, pragma_page_size");
+}
+
+void Erase(Database& database, std::int64_t id) {
+    database.Run("DELETE FROM entries WHERE id = ?", id);
+    database.Run("DELETE FROM usage WHERE id = ?", id);
+}
+
+/// Evicts up to `limit` entries, oldest first, while there is an excess or they are older than `cutoff`.
+std::size_t Evict(Database& database, std::uint64_t max_size, std::int64_t cutoff, std::size_t limit) {
+    std::size_t evicted = 0;
+    while (evicted < limit) {
+        auto excess = static_cast<std::int64_t>(std::max(BytesInUse(database), max_size) - max_size);
+        std::vector<std::int64_t> victims;
+        for (auto oldest = database.Select("SELECT id, size, last_used FROM usage ORDER BY last_used LIMIT 256");
+             oldest.Step() && (excess > 0 || oldest.Integer(2) < cutoff);) {
+            victims.push_back(oldest.Integer(0));
+            // An entry can take up to twice its size in pages; going by that never evicts too much.
+            excess -= 2 * oldest.Integer(1);
+        }
+        if (victims.empty()) break;
+        for (const auto id : victims) Erase(database, id);
+        evicted += victims.size();
+    }
+    return evicted;
+}
+
+}  // namespace
+
+LocalStore::LocalStore(const std::string& path, bool frozen, std::uint64_t max_size, SingleWarning& warn)
+    : frozen_(frozen), max_size_(max_size), warn_(warn), file_(path, frozen, std::ref(warn)) {}
+
+std::optional<Entry> LocalStore::Get(const Key& key) {
+    const auto id = IdOf(key);
+    std::optional<std::string> bytes;
+    file_.Use([&](Database& database) {
+        if (auto row = database.Select("SELECT bytes FROM entries WHERE id = ?", id); row.Step()) bytes = row.Bytes(0);
+    });
+    if (!bytes) return std::nullopt;
+    auto entry = Entry::Parse(std::move(*bytes));
+    if (!entry || entry->GetKey() != key) {
+        warn_("dropped a damaged entry from " + Path());
+        Drop({&id, 1});
+        return std::nullopt;
+    }
+    const std::scoped_lock lock(notes_mutex_);
+    last_used_[id] = Microseconds();
+    return entry;
+}
+
+void LocalStore::Put(std::span<const Entry> entries) {
+    file_.Use([&](Database& database) {
+        database.Transact([&] {
+            WriteNotes(database);
+            for (const Entry& entry : entries) {
+                const auto id = IdOf(entry.GetKey());
+                const auto kind = static_cast<std::int64_t>(entry.GetLabel().kind);
+                const auto size = static_cast<std::int64_t>(entry.Bytes().size());
+                // What can never fit must not push all else out first.
+                if (std::cmp_greater(size, max_size_ / 2)) continue;
+                if (database.Select("SELECT 1 FROM usage WHERE id = ? AND kind < ?", id, kind).Step()) continue;
+                database.Run("REPLACE INTO entries VALUES(?, ?)", id, Blob{entry.Bytes()});
+                database.Run("REPLACE INTO usage VALUES(?, ?, ?, ?, ?)", id, kind, entry.GetLabel().name, size,
+                             Microseconds());
+            }
+            Evict(database, max_size_, 0, std::numeric_limits<std::size_t>::max());
+            if (database.Scalar("PRAGMA freelist_count") > 0) database.Run("PRAGMA incremental_vacuum");
+        });
+    });
+}
+
+void LocalStore::Drop(std::span<const std::int64_t> ids) {
+    if (frozen_ || ids.empty()) return;
+    file_.Use([&](Database& database) {
+        database.Transact([&] {
+            for (const auto id : ids) Erase(database, id);
+        });
+    });
+}
+
+void LocalStore::Count(std::string_view counter, std::int64_t amount) {
+    const std::scoped_lock lock(notes_mutex_);
+    const auto known = counted_.find(counter);
+    (known != counted_.end() ? known->second : counted_[std::string(counter)]) += amount;
+}
+
+void LocalStore::WriteNotes(Database& database) {
+    std::unique_lock lock(notes_mutex_);
+    const auto last_used = std::exchange(last_used_, {});
+    const auto counted = std::exchange(counted_, {});
+    lock.unlock();
+    for (const auto& [id, time] : last_used) database.Run("UPDATE usage SET last_used = ? WHERE id = ?", time, id);
+    for (const auto& [name, amount] : counted) {
+        database.Run("INSERT INTO counters VALUES(?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2", name, amount);
+    }
+}
+
+void LocalStore::Flush() {
+    if (const std::scoped_lock lock(notes_mutex_); frozen_ || (last_used_.empty() && counted_.empty())) return;
+    file_.Use([&](Database& database) { database.Transact([&] { WriteNotes(database); }); });
+}
+
+LocalStore::Page LocalStore::ReadPage(std::int64_t first_id) {
+    Page page;
+    std::vector<std::int64_t> damaged;
+    file_.Use([&](Database& database) {
+        page = {};
+        std::size_t bytes = 0;
+        for (auto row = database.Select("SELECT id, bytes FROM entries WHERE id >= ? ORDER BY id", first_id);
+             row.Step();) {
+            const auto id = row.Integer(0);
+            if (bytes >= kPageBytes && id > first_id) {
+                page.next_id = id;
+                break;
+            }
+            if (auto entry = Entry::Parse(row.Bytes(1)); entry && IdOf(entry->GetKey()) == id) {
+                bytes += entry->Bytes().size();
+                page.entries.push_back(std::move(*entry));
+            } else {
+                damaged.push_back(id);
+            }
+        }
+    });
+    Drop(damaged);
+    page.damaged = damaged.size();
+    return page;
+}
+
+std::vector<Entry> LocalStore::Named(std::string_view name, std::int64_t limit) {
+    std::vector<Entry> entries;
+    file_.Use([&](Database& database) {
+        for (auto row = database.Select("SELECT bytes FROM entries WHERE id IN (SELECT id FROM usage WHERE name = ? "
+                                        "AND kind = 0 ORDER BY last_used DESC LIMIT ?)",
+                                        name, limit);
+             row.Step();) {
+            if (auto entry = Entry::Parse(row.Bytes(0))) entries.push_back(std::move(*entry));
+        }
+    });
+    return entries;
+}
+
+LocalStore::Totals LocalStore::GetTotals() {
+    Totals totals;
+    file_.Use([&](Database& database) {
+        totals.results = database.Scalar("SELECT count(*) FROM usage WHERE kind = 0");
+        totals.entries = database.Scalar("SELECT count(*) FROM usage");
+        totals.file_size = database.Scalar("PRAGMA page_count") * database.Scalar("PRAGMA page_size");
+    });
+    return totals;
+}
+
+Counters LocalStore::GetCounters() {
+    Counters counters;
+    file_.Use([&](Database& database) {
+        for (auto row = database.Select("SELECT name, value FROM counters"); row.Step();) {
+            counters[row.Bytes(0)] = row.Integer(1);
+        }
+    });
+    return counters;
+}
+
+bool LocalStore::CheckStructure() {
+    int attempts = 0;
+    file_.Use([&](Database& database) {
+        ++attempts;
+        auto verdict = database.Select("PRAGMA quick_check(1)");
+        if (verdict.Step() && verdict.Bytes(0) != "ok") throw SqliteError("its pages disagree", SQLITE_CORRUPT);
+    });
+    return attempts == 1;
+}
+
+std::size_t LocalStore::Prune(std::uint64_t max_size, std::chrono::system_clock::time_point cutoff) {
+    // Short transactions let running apps in between.
+    constexpr std::size_t kEntriesAtOnce = 2048;
+    std::size_t total = 0;
+    for (std::size_t evicted = kEntriesAtOnce; evicted >= kEntriesAtOnce; total += evicted) {
+        file_.Use([&](Database& database) {
+            database.Transact([&] { evicted = Evict(database, max_size, Microseconds(cutoff), kEntriesAtOnce); });
+        });
+    }
+    for (bool shrinking = true; shrinking;) {
+        file_.Use([&](Database& database) {
+            const auto spare = database.Scalar("PRAGMA freelist_count");
+            database.Run("PRAGMA incremental_vacuum(4096)");
+            shrinking = database.Scalar("PRAGMA freelist_count") < spare;
+        });
+    }
+    return total;
+}
+
+}  // namespace olc::cache

@@ -1,0 +1,2 @@
+include("${CMAKE_CURRENT_LIST_DIR}/olcTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/olcFunctions.cmake")

@@ -1,0 +1,2 @@
+#pragma once
+// NVRTC's built-in header has the device side of the runtime already.

@@ -1,0 +1,114 @@
+#include "src/compile/installation.hpp"
+
+#include <future>
+
+#include "src/object/elf_file.hpp"
+#include "support/text.hpp"
+
+namespace olc {
+namespace {
+
+using Strings = std::vector<std::string>;
+
+/// The loader's defaults and what ld.so.conf.d adds to them.
+Strings SystemDirectories() {
+    Strings directories;
+    auto files = ListDirectory("/etc/ld.so.conf.d");
+    std::ranges::sort(files);
+    for (const auto& file : files) {
+        if (file.extension() != ".conf" || ::access(file.c_str(), R_OK) != 0) continue;
+        for (const auto& line : Split(ReadFile(file.string(), 1 << 20), '\n')) {
+            if (line.starts_with('/')) directories.push_back(Trim(line));
+        }
+    }
+    directories.insert(directories.end(), {"/usr/lib64", "/usr/lib"});
+    return directories;
+}
+
+void Append(Strings& list, const Strings& more) { list.insert(list.end(), more.begin(), more.end()); }
+
+/// A build ID stands for a library's code. Without one, the bytes are hashed, in parts that run side by side.
+std::string Identify(const std::string& library) {
+    const MappedFile file(library);
+    const auto bytes = file.Bytes();
+    if (const auto ids = ElfFile(bytes).Notes("GNU", NT_GNU_BUILD_ID); !ids.empty()) {
+        return fmt::format("{} {}", Hex(ids[0]), bytes.size());
+    }
+    const auto half = bytes.size() / 2;
+    auto second = std::async(std::launch::async | std::launch::deferred, Fingerprint, bytes.substr(half));
+    const auto first = Fingerprint(bytes.substr(0, half));
+    return first + second.get();
+}
+
+}  // namespace
+
+std::optional<std::string> Installation::FindLibrary(const Strings& names, const Strings& directories) {
+    for (const auto& directory : directories) {
+        for (const auto& name : names) {
+            const auto path = fs::path(directory) / name;
+            if (FileStamp::Of(path.string())) return fs::canonical(path).string();
+        }
+    }
+    return std::nullopt;
+}
+
+std::string Installation::FindCompiler(const std::string& chosen, const char* variable, const Strings& names,
+                                       const Strings& library_path, const Strings& roots) {
+    if (Contains(chosen, "/")) {
+        if (!FileStamp::Of(chosen)) throw Error(fmt::format("{}: there is no file {}", variable, chosen));
+        return fs::canonical(chosen).string();
+    }
+    auto directories = library_path;
+    for (const auto& root : roots) Append(directories, {root + "/lib64", root + "/lib"});
+    Append(directories, SystemDirectories());
+    const auto wanted = chosen.empty() ? names : Strings{chosen};
+    if (auto library = FindLibrary(wanted, directories)) return *library;
+    throw Error(fmt::format("no compiler found: none of {} is in {}; install it or set {}", Join(wanted, ", "),
+                            Join(directories, ", "), variable));
+}
+
+Strings Installation::DirectoriesFor(const std::string& library, const Strings& library_path) {
+    const auto origin = fs::path(library).parent_path().string();
+    Strings directories{origin};
+    const MappedFile file(library);
+    try {
+        const ElfFile elf(file.Bytes());
+        for (const auto tag : {DT_RPATH, DT_RUNPATH}) {
+            for (const auto list : elf.DynamicStrings(tag)) {
+                Append(directories,
+                       Split(ReplaceAll(ReplaceAll(std::string(list), "${ORIGIN}", origin), "$ORIGIN", origin), ':'));
+            }
+        }
+    } catch (const FormatError& error) {
+        throw Error(fmt::format("{} is not a shared library: {}", library, error.what()));
+    }
+    Append(directories, library_path);
+    Append(directories, SystemDirectories());
+    return directories;
+}
+
+std::optional<std::string> Installation::FindIncludeDirectory(const std::string& library, const char* header) {
+    auto prefix = fs::path(library).parent_path();
+    // Two levels, for lib/x86_64-linux-gnu.
+    for (int level = 0; level < 2; ++level) {
+        prefix = prefix.parent_path();
+        if (FileStamp::Of((prefix / "include" / header).string())) return (prefix / "include").string();
+    }
+    return std::nullopt;
+}
+
+Digest IdentifyLibraries(const Strings& libraries, cache::BinaryCache& cache) {
+    Strings identities;
+    std::vector<cache::Entry> learned;
+    for (const auto& library : libraries) {
+        const auto stamp = FileStamp::Of(library).value_or(FileStamp{});
+        const auto key = DigestOf("library", library, stamp);
+        const auto known = cache.Get(key);
+        identities.push_back(known ? known->entry.Payload() : Identify(library));
+        if (!known && stamp.Settled()) learned.emplace_back(key, cache::Label{cache::Kind::Scratch}, identities.back());
+    }
+    if (!learned.empty()) cache.Put(learned, cache::Reach::Machine);
+    return DigestOf(identities);
+}
+
+}  // namespace olc

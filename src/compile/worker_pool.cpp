@@ -1,0 +1,97 @@
+#include "src/compile/worker_pool.hpp"
+
+#include <fstream>
+#include <limits>
+
+#include <sched.h>
+
+#include "support/text.hpp"
+
+namespace olc {
+namespace {
+
+using Status = protocol::Outcome::Status;
+constexpr auto kUnlimited = std::numeric_limits<std::uint64_t>::max();
+
+std::vector<std::string> WordsIn(const fs::path& path) {
+    std::ifstream file(path.string());
+    return {std::istream_iterator<std::string>(file), {}};
+}
+
+std::uint64_t NumberAt(const std::vector<std::string>& words, std::size_t index) {
+    return index < words.size() ? ParseNumber<std::uint64_t>(words[index]).value_or(kUnlimited) : kUnlimited;
+}
+
+}  // namespace
+
+unsigned DefaultJobCount() {
+    constexpr std::uint64_t kBytesPerWorker = std::uint64_t{512} << 20;
+    std::array<cpu_set_t, 8> affinity{};
+    ::sched_getaffinity(0, sizeof(affinity), affinity.data());
+    std::uint64_t count = CPU_COUNT_S(sizeof(affinity), affinity.data());
+
+    const auto memory = WordsIn("/proc/meminfo");
+    const auto available_kib = NumberAt(memory, std::ranges::find(memory, "MemAvailable:") - memory.begin() + 1);
+    count = std::min(count, available_kib / (kBytesPerWorker >> 10));
+
+    // Slurm and containers limit a job through its control group or one above it.
+    for (const auto& line : WordsIn("/proc/self/cgroup")) {
+        if (!line.starts_with("0::/")) continue;
+        for (fs::path group = line.substr(3); !group.empty(); group = group.parent_path()) {
+            const auto directory = "/sys/fs/cgroup" / group;
+            count = std::min(count, NumberAt(WordsIn(directory / "memory.max"), 0) / kBytesPerWorker);
+            const auto quota = WordsIn(directory / "cpu.max");
+            if (NumberAt(quota, 0) != kUnlimited)
+                count = std::min(count, (NumberAt(quota, 0) - 1) / NumberAt(quota, 1) + 1);
+        }
+    }
+    return std::max<unsigned>(count, 1);
+}
+
+WorkerPool::Worker WorkerPool::Take(const std::string& quirks) {
+    Worker worker;
+    if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+        const auto fitting = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Worker& idle) {
+            return idle.quirks.empty() || idle.quirks == quirks;
+        });
+        const auto taken = fitting == idle_.rend() ? idle_.begin() : std::prev(fitting.base());
+        worker = std::move(*taken);
+        idle_.erase(taken);
+    }
+    if (!worker.process || !worker.process->IsAlive() || (!worker.quirks.empty() && worker.quirks != quirks)) {
+        worker = {std::make_unique<WorkerProcess>(settings_)};
+        ++started_;
+    }
+    worker.quirks = quirks;
+    return worker;
+}
+
+protocol::Outcome WorkerPool::Run(protocol::Job& job, const std::string& quirks, const std::string* pch,
+                                  const WorkerProcess::Pulse& pulse) {
+    // The compilers leak a little with each program.
+    constexpr unsigned kJobsPerWorker = 1000;
+    Worker worker = Take(quirks);
+    auto outcome = worker.process->Run(job, settings_.time_limit, pulse);
+    if (outcome.status == Status::NeedsPch && pch) {
+        job.pch = *pch;
+        outcome = worker.process->Run(job, settings_.time_limit, pulse);
+        job.pch.clear();
+    }
+    if (outcome.status != Status::Crashed && outcome.status != Status::TimedOut && ++worker.jobs_run < kJobsPerWorker) {
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back(std::move(worker));
+    }
+    return outcome;
+}
+
+void WorkerPool::ShrinkTo(std::size_t count) {
+    std::vector<Worker> surplus;
+    if (const std::scoped_lock lock(mutex_); idle_.size() > count) {
+        const auto kept = idle_.end() - static_cast<std::ptrdiff_t>(count);
+        surplus.assign(std::make_move_iterator(idle_.begin()), std::make_move_iterator(kept));
+        idle_.erase(idle_.begin(), kept);
+    }
+    for (Worker& worker : surplus) worker.process->Dismiss();
+}
+
+}  // namespace olc

@@ -1,0 +1,115 @@
+#include "src/manifest/recorder.hpp"
+
+#include <sstream>
+#include <thread>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <toml++/toml.h>
+
+#include "src/source/registry.hpp"
+#include "support/text.hpp"
+
+namespace olc {
+namespace {
+
+/// Each program stands under a comment with its digest, so that a rank can tell what is there without parsing TOML.
+constexpr std::string_view kMark = "\n# recorded ";
+constexpr std::size_t kIdSize = 16;
+
+/// The wait is bounded. Without the lock the worst case is a duplicate, which a replay skips.
+class BriefLock {
+public:
+    explicit BriefLock(const File& file) : file_(file) {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+        while (::flock(file_.Get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+               std::chrono::steady_clock::now() < deadline) {
+            std::this_thread::sleep_for(std::chrono::microseconds(500));
+        }
+    }
+    BriefLock(const BriefLock&) = delete;
+    BriefLock& operator=(const BriefLock&) = delete;
+    ~BriefLock() { ::flock(file_.Get(), LOCK_UN); }
+
+private:
+    const File& file_;
+};
+
+/// A basic string that holds any bytes, on one line.
+std::string Quoted(std::string_view text) {
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings);
+    return stream.str();
+}
+
+}  // namespace
+
+std::string Recorder::Describe(const CompileRequest& request, const Recipe& recipe) const {
+    const auto directory = fs::weakly_canonical(fs::path(path_).parent_path());
+    const auto relative = [&](const fs::path& path) {
+        const auto full = fs::absolute(path);
+        return (fs::weakly_canonical(full.parent_path()).lexically_relative(directory) / full.filename()).string();
+    };
+    const Unit& main = recipe.Tree().Main();
+    std::string block =
+        fmt::format("[[program]]\nsource = {}\narch = [{}]\n",
+                    Quoted(main.stamp ? NormalPath(relative(main.path)) : main.path), Quoted(recipe.Target().DbId()));
+
+    // The kernel path is part of the app's set-up, which a replay does not have.
+    auto params = request.params;
+    for (const auto& searched : kernel_path_) params += " -idirafter " + QuoteWord(searched);
+    params = RebaseParams(
+        params,
+        [&](const std::string& path, bool is_file) {
+            return is_file && !FileStamp::Of(path) ? path : NormalPath(relative(path));
+        },
+        false);
+    if (!params.empty()) block += fmt::format("params = {}\n", Quoted(params));
+
+    std::vector<std::string> instances, headers;
+    for (const auto& instance : recipe.Instances()) instances.push_back(Quoted(instance));
+    if (!instances.empty()) block += fmt::format("kernels = [{}]\n", Join(instances, ", "));
+    const auto builtin = main.stamp ? nullptr : FindBuiltinSource(main.path);
+    if (!main.stamp && !(builtin && builtin->digest == main.text->digest))
+        block += fmt::format("text = {}\n", Quoted(main.text->text));
+    for (const Unit* unit : recipe.Tree().Units(false)) {
+        if (unit != &main && !unit->stamp && !unit->system)
+            block += fmt::format("headers.{} = {}\n", Quoted(unit->path), Quoted(unit->text->text));
+    }
+    return block;
+}
+
+void Recorder::Append(const std::string& id, const std::string& block) {
+    const File file = File::Open(path_, O_RDWR | O_CREAT | O_APPEND);
+    const BriefLock lock(file);
+    const auto stamp = file.Stamp();
+    if (stamp.size > kMaxManifestSize) throw Error("it has reached the limit of 256 MiB");
+    const auto start = stamp.SameFile(read_so_far_) && read_so_far_.size <= stamp.size ? read_so_far_.size : 0;
+    const auto news = file.ReadAt(start, stamp.size - start);
+    read_so_far_ = stamp;
+    for (auto at = news.find(kMark); at != news.npos; at = news.find(kMark, at + 1)) {
+        recorded_.insert(news.substr(at + kMark.size(), kIdSize));
+    }
+    if (!recorded_.insert(id).second) return;
+    try {
+        file.Write(fmt::format("{}{}\n{}", kMark, id, block));
+    } catch (const SystemError&) {
+        // Half a program would spoil the whole manifest.
+        if (::ftruncate(file.Get(), static_cast<off_t>(stamp.size)) != 0)
+            throw SystemError("cannot undo a partial write");
+        throw;
+    }
+}
+
+void Recorder::Record(const CompileRequest& request, const Recipe& recipe) {
+    try {
+        const auto block = Describe(request, recipe);
+        const auto id = ShortHex(Sha256(block));
+        const std::scoped_lock lock(mutex_);
+        if (!recorded_.contains(id)) Append(id, block);
+    } catch (const std::exception& error) {
+        warn_(fmt::format("cannot record to {}: {}", path_, error.what()));
+    }
+}
+
+}  // namespace olc

@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "src/object/formats.hpp"
+#include "support/text.hpp"
+
+namespace olc {
+namespace {
+
+using Json = nlohmann::json;
+
+/// The MessagePack reader recurses, so a first pass refuses nesting that could overflow the stack.
+struct DepthGuard : nlohmann::json_sax<Json> {
+    static constexpr int kMaxDepth = 16;
+    int depth = 0;
+
+    bool start_object(std::size_t /*size*/) override { return ++depth < kMaxDepth; }
+    bool start_array(std::size_t /*size*/) override { return ++depth < kMaxDepth; }
+    bool end_object() override { return --depth >= 0; }
+    bool end_array() override { return --depth >= 0; }
+    bool null() override { return true; }
+    bool boolean(bool /*value*/) override { return true; }
+    bool number_integer(number_integer_t /*value*/) override { return true; }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return false; }
+    bool string(string_t& /*value*/) override { return true; }
+    bool binary(binary_t& /*value*/) override { return true; }
+    bool key(string_t& /*value*/) override { return true; }
+    bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& /*error*/) override {
+        return false;
+    }
+};
+
+Json Decode(std::string_view note) {
+    constexpr std::size_t kMaxMetadataSize = 32 << 20;
+    DepthGuard guard;
+    if (note.size() > kMaxMetadataSize || !Json::sax_parse(note, &guard, Json::input_format_t::msgpack, false)) {
+        throw FormatError("the hsaco's metadata is damaged");
+    }
+    return Json::from_msgpack(note, false);
+}
+
+KernelInfo ReadKernel(const Json& metadata) {
+    KernelInfo kernel;
+    kernel.symbol = metadata.at(".name");
+    for (const Json& argument : metadata.value(".args", Json::array())) {
+        const std::string kind = argument.at(".value_kind");
+        if (kind.starts_with("hidden_")) continue;  // the runtime fills these
+        kernel.arguments.push_back({argument.at(".offset"), argument.at(".size"),
+                                    kind == "global_buffer" ? ArgumentInfo::Kind::Pointer : ArgumentInfo::Kind::Value});
+    }
+    const auto figure = [&](const char* name) { return metadata.value(name, std::uint32_t{0}); };
+    kernel.resources = {
+        .registers = figure(".vgpr_count"),
+        .scalar_registers = figure(".sgpr_count"),
+        .shared_bytes = figure(".group_segment_fixed_size"),
+        .scratch_bytes = figure(".private_segment_fixed_size"),
+        .spill_bytes = 4 * (figure(".vgpr_spill_count") + figure(".sgpr_spill_count")),
+        .wavefront_size = figure(".wavefront_size"),
+        .max_block_size = figure(".max_flat_workgroup_size"),
+        .required_block = metadata.value(".reqd_workgroup_size", std::array<std::uint32_t, 3>{}),
+    };
+    return kernel;
+}
+
+/// From `amdgcn-amd-amdhsa--gfx90a:xnack-`.
+TargetProperties TargetOf(std::string_view triple) {
+    return TargetProperties(triple.substr(std::min(triple.find("gfx"), triple.size())));
+}
+
+}  // namespace
+
+CodeObject::Contents ReadHsaco(const ElfFile& elf) {
+    constexpr std::uint32_t kMetadataNote = 32;
+    const auto notes = elf.Notes("AMDGPU", kMetadataNote);
+    if (notes.empty()) throw FormatError("the hsaco has no metadata; olc reads code object version 4 and later");
+    try {
+        CodeObject::Contents contents{TargetOf(Decode(notes[0]).at("amdhsa.target").get<std::string>())};
+        for (const auto note : notes) {
+            for (const Json& kernel : Decode(note).value("amdhsa.kernels", Json::array())) {
+                contents.kernels.push_back(ReadKernel(kernel));
+            }
+        }
+        return contents;
+    } catch (const Json::exception& error) {
+        throw FormatError(fmt::format("the hsaco's metadata is not of version 4 or later: {}", error.what()));
+    }
+}
+
+std::string FunctionPointedAt(const ElfFile& elf, std::string_view variable) {
+    const auto symbols = elf.Symbols(SHT_DYNSYM);
+    const auto pointer = std::ranges::find(symbols, variable, &ElfFile::Symbol::name);
+    const auto* relocations = elf.FindSection(".rela.dyn");
+    if (pointer == symbols.end() || !relocations) return {};
+    for (const auto& relocation : ElfFile::Table<Elf64_Rela>(relocations->bytes)) {
+        if (relocation.r_offset != pointer->entry.st_value) continue;
+        if (const auto index = ELF64_R_SYM(relocation.r_info)) return std::string(symbols.at(index).name);
+        for (const auto& [name, entry] : elf.Symbols(SHT_SYMTAB)) {
+            if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC && std::cmp_equal(entry.st_value, relocation.r_addend)) {
+                return std::string(name);
+            }
+        }
+    }
+    return {};
+}
+
+std::string Unbundle(std::string image, const TargetProperties& device) {
+    std::string_view index = image;
+    if (!Consume(index, "__CLANG_OFFLOAD_BUNDLE__")) return image;
+    ByteReader reader(index);
+    std::vector<std::string> others;
+    for (auto count = reader.Read<std::uint64_t>(); count > 0; --count) {
+        const auto [offset, size, id_size] = reader.Read<std::array<std::uint64_t, 3>>();
+        const auto id = reader.ReadRaw(id_size);
+        if (!Contains(id, "gfx")) continue;
+        const auto target = TargetOf(id);
+        if (device.Runs(target)) return std::string(Slice(image, offset, size));
+        others.push_back(target.DbId());
+    }
+    throw Error(fmt::format("it holds code for {}, not for {}", Join(others, ", "), device.DbId()));
+}
+
+}  // namespace olc

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace olc {
+
+/// `physics::step(int*)` for its symbol; an extern "C" name as it is.
+std::string Signature(const std::string& symbol);
+/// The same without return type and parameters.
+std::string SourceName(const std::string& symbol);
+/// One spelling for `&::scale<float, 4>` and `scale<float,4>`.
+std::string CanonicalName(std::string_view name);
+/// Whether the compiler must be told of this kernel to emit it.
+bool IsTemplateInstance(std::string_view name);
+
+}  // namespace olc

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "src/source/source_text.hpp"
+
+namespace olc {
+
+/// What RegisterSource was given under that name, or null.
+SharedText FindRegisteredSource(const std::string& name);
+/// Grows whenever a registration could change a program, so that whoever holds loaded programs can tell.
+std::uint64_t RegistryGeneration();
+
+struct EmbeddedFile {
+    std::string_view name, text;
+};
+
+/// The files of kernels/, by their path in it. The build generates the definition.
+std::span<const EmbeddedFile> BuiltinFiles();
+SharedText FindBuiltinSource(const std::string& name);
+
+}  // namespace olc

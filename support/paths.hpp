@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <boost/filesystem/operations.hpp>
+#include <boost/filesystem/path.hpp>
+
+namespace olc {
+
+namespace fs = boost::filesystem;
+
+/// Makes `directory` and its missing parents, open to their owner alone.
+void MakePrivateDirectories(const fs::path& directory);
+/// Empty if `directory` cannot be read.
+std::vector<fs::path> ListDirectory(const fs::path& directory);
+/// Without `.`, `..` and doubled slashes, going by the text alone.
+std::string NormalPath(const std::string& path);
+bool IsDirectory(const fs::path& path);
+bool SameDirectory(const fs::path& one, const fs::path& other);
+/// Succeeds if the file is gone afterwards.
+bool RemoveFile(const fs::path& path);
+
+}  // namespace olc

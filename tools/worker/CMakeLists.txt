@@ -1,0 +1,12 @@
+add_executable(olc-worker main.cpp scratch_directory.cpp ${PROJECT_SOURCE_DIR}/support/file.cpp)
+if(OLC_WITH_HIP)
+    target_sources(olc-worker PRIVATE hiprtc.cpp comgr.cpp pch_trim.cpp)
+endif()
+if(OLC_WITH_CUDA)
+    target_sources(olc-worker PRIVATE nvrtc.cpp)
+endif()
+target_include_directories(olc-worker PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
+target_link_libraries(olc-worker PRIVATE olc_vendor_headers ${CMAKE_DL_LIBS})
+# A compiler may bring a newer libstdc++ than the system's. With none loaded yet, it gets its own.
+target_link_options(olc-worker PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+set_target_properties(olc-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/olc)

@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <deque>
+#include <functional>
+
+#include <hip/hiprtc.h>
+#include <unistd.h>
+
+#include "support/file.hpp"
+#include "tools/worker/backend.hpp"
+#include "tools/worker/comgr.hpp"
+#include "tools/worker/pch_trim.hpp"
+
+namespace olc::worker {
+namespace {
+
+using protocol::Job;
+using protocol::Outcome;
+using Strings = std::vector<std::string>;
+
+struct Hiprtc {
+    SharedLibrary library;
+    OLC_IMPORT(hiprtcGetErrorString);
+    OLC_IMPORT(hiprtcCreateProgram);
+    OLC_IMPORT(hiprtcDestroyProgram);
+    OLC_IMPORT(hiprtcCompileProgram);
+    OLC_IMPORT(hiprtcGetProgramLogSize);
+    OLC_IMPORT(hiprtcGetProgramLog);
+    OLC_IMPORT(hiprtcGetCodeSize);
+    OLC_IMPORT(hiprtcGetCode);
+    // From ROCm 5.3 on.
+    decltype(hiprtcGetCodeSize) get_bitcode_size = library.Find<decltype(::hiprtcGetCodeSize)>("hiprtcGetBitcodeSize");
+    decltype(hiprtcGetCode) get_bitcode = library.Find<decltype(::hiprtcGetCode)>("hiprtcGetBitcode");
+};
+
+const std::string& Named(const Strings& libraries, std::string_view name) {
+    const auto found = std::ranges::find_if(
+        libraries, [&](const std::string& path) { return path.find(name, path.rfind('/')) != std::string::npos; });
+    return found == libraries.end() ? libraries.back() : *found;
+}
+
+/// Cuts `/tmp/.../comgr-1a2b3c/include/` off the front of file names.
+std::string WithoutTemporaryPaths(std::string log) {
+    for (auto at = log.find("/comgr-"); at != std::string::npos; at = log.find("/comgr-", at + 1)) {
+        const auto folder = log.find('/', at + 1), name = log.find('/', folder + 1);
+        if (folder == std::string::npos || name > log.find('\n', at)) continue;
+        const auto start = log.find_last_of(" \n'\"", at) + 1;
+        log.erase(start, name + 1 - start);
+        at = start;
+    }
+    return log;
+}
+
+class HiprtcBackend : public Backend {
+public:
+    explicit HiprtcBackend(const Strings& libraries)
+        : api_{SharedLibrary(libraries.back())}, comgr_(Named(libraries, "comgr")) {}
+
+    Outcome Run(const Job& job) override {
+        comgr_.CheckTarget(job.target);
+        auto arguments = job.arguments;
+        arguments.push_back("--offload-arch=" + job.target);
+        if (job.task == Job::Task::Precompile) return Precompile(job, std::move(arguments));
+        if (!job.pch_name.empty()) {
+            if (!job.pch.empty()) KeepPch(job);
+            if (std::ranges::count(pchs_, job.pch_name) == 0) return {Outcome::Status::NeedsPch};
+            // clang would check the header against temporary files that are long gone. The key does that job.
+            arguments.insert(arguments.end(),
+                             {"-Xclang", "-include-pch", "-Xclang", job.pch_name, "-Xclang", "-fno-validate-pch"});
+        }
+        auto outcome = Compile(job.source, job.headers, arguments, api_.hiprtcGetCodeSize, api_.hiprtcGetCode);
+        outcome.used_pch = !job.pch_name.empty();
+        return outcome;
+    }
+
+private:
+    Outcome Compile(const std::string& source, const std::vector<protocol::Header>& headers, const Strings& arguments,
+                    decltype(Hiprtc::hiprtcGetCodeSize) get_size, decltype(Hiprtc::hiprtcGetCode) get_bytes) const {
+        hiprtcProgram program = nullptr;
+        auto result = api_.hiprtcCreateProgram(
+            &program, source.c_str(), "olc-program", static_cast<int>(headers.size()),
+            Pointers(headers, &protocol::Header::text).data(), Pointers(headers, &protocol::Header::name).data());
+        if (result != HIPRTC_SUCCESS) throw Error(std::string("hipRTC failed: ") + api_.hiprtcGetErrorString(result));
+        const std::unique_ptr<hiprtcProgram, decltype(api_.hiprtcDestroyProgram)> owner(&program,
+                                                                                        api_.hiprtcDestroyProgram);
+        result = api_.hiprtcCompileProgram(program, static_cast<int>(arguments.size()),
+                                           Pointers(arguments, std::identity()).data());
+        auto log = WithoutTemporaryPaths(FetchText(program, api_.hiprtcGetProgramLogSize, api_.hiprtcGetProgramLog));
+        if (result != HIPRTC_SUCCESS)
+            return {Outcome::Status::Failed, log.empty() ? api_.hiprtcGetErrorString(result) : log};
+        return {Outcome::Status::Done, std::move(log), Fetch(program, get_size, get_bytes)};
+    }
+
+    Outcome Precompile(const Job& job, Strings arguments) const {
+        arguments.insert(arguments.end(), {"-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files"});
+        Outcome outcome;
+        if (api_.get_bitcode) {
+            // With this flag hipRTC stops after the front end and hands over whatever that wrote.
+            arguments.emplace_back("-fgpu-rdc");
+            outcome = Compile("\n", {}, arguments, api_.get_bitcode_size, api_.get_bitcode);
+        } else {
+            // Before 5.3 it cannot, so comgr is called as hipRTC calls it.
+            const SharedLibrary builtins(Named(job.libraries, "builtins"));
+            const std::string_view header(builtins.Require<char>("__hipRTC_header"),
+                                          *builtins.Require<unsigned>("__hipRTC_header_size"));
+            arguments.insert(arguments.begin(),
+                             {"-O3", "-mcumode", "-D__HIPCC_RTC__", "-include", "hiprtc_runtime.h", "-nogpuinc"});
+            outcome.output = comgr_.RunFrontEnd(job.target, arguments, "hiprtc_runtime.h", header);
+        }
+        if (outcome.status == Outcome::Status::Done) TrimPch(outcome.output);
+        return outcome;
+    }
+
+    void KeepPch(const Job& job) {
+        constexpr std::size_t kMaxKept = 4;
+        if (pchs_.size() == kMaxKept) {
+            ::unlink(pchs_.front().c_str());
+            pchs_.pop_front();
+        }
+        WriteFile(job.pch_name, job.pch);
+        pchs_.push_back(job.pch_name);
+    }
+
+    Hiprtc api_;
+    Comgr comgr_;
+    std::deque<std::string> pchs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> LoadHiprtc(const Strings& libraries) {
+    // Once these are loaded by path, hipRTC's requests for them by name find the same files.
+    for (const auto& library : libraries) SharedLibrary{library};
+    return std::make_unique<HiprtcBackend>(libraries);
+}
+
+}  // namespace olc::worker

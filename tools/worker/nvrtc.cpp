@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include <nvrtc.h>
+
+#include "support/shared_library.hpp"
+#include "tools/worker/backend.hpp"
+
+namespace olc::worker {
+namespace {
+
+using protocol::Outcome;
+
+struct Nvrtc {
+    SharedLibrary library;
+    OLC_IMPORT(nvrtcVersion);
+    OLC_IMPORT(nvrtcGetErrorString);
+    OLC_IMPORT(nvrtcGetNumSupportedArchs);
+    OLC_IMPORT(nvrtcGetSupportedArchs);
+    OLC_IMPORT(nvrtcCreateProgram);
+    OLC_IMPORT(nvrtcDestroyProgram);
+    OLC_IMPORT(nvrtcAddNameExpression);
+    OLC_IMPORT(nvrtcCompileProgram);
+    OLC_IMPORT(nvrtcGetProgramLogSize);
+    OLC_IMPORT(nvrtcGetProgramLog);
+    OLC_IMPORT(nvrtcGetCUBINSize);
+    OLC_IMPORT(nvrtcGetCUBIN);
+    OLC_IMPORT(nvrtcGetLoweredName);
+};
+
+class NvrtcBackend : public Backend {
+public:
+    explicit NvrtcBackend(const std::string& library) : api_{SharedLibrary(library)} {
+        Check(api_.nvrtcVersion(&version_.first, &version_.second));
+    }
+
+    Outcome Run(const protocol::Job& job) override {
+        CheckTarget(job.target);
+        auto arguments = job.arguments;
+        arguments.push_back("--gpu-architecture=" + job.target);
+        if (version_ >= std::pair(12, 9)) arguments.emplace_back("--no-cache");
+        // Making a precompiled header doubles a compile's time, so it waits for a preamble's second use.
+        if (!job.pch_name.empty() && version_ >= std::pair(12, 8) && ++uses_[job.pch_name] > 1) {
+            arguments.insert(arguments.end(), {"--pch", "--pch-dir=."});
+        }
+
+        nvrtcProgram program = nullptr;
+        Check(api_.nvrtcCreateProgram(&program, job.source.c_str(), "olc-program", static_cast<int>(job.headers.size()),
+                                      Pointers(job.headers, &protocol::Header::text).data(),
+                                      Pointers(job.headers, &protocol::Header::name).data()));
+        const std::unique_ptr<nvrtcProgram, decltype(api_.nvrtcDestroyProgram)> owner(&program,
+                                                                                      api_.nvrtcDestroyProgram);
+        for (const auto& instance : job.instances) Check(api_.nvrtcAddNameExpression(program, instance.c_str()));
+        const auto result = api_.nvrtcCompileProgram(program, static_cast<int>(arguments.size()),
+                                                     Pointers(arguments, std::identity()).data());
+
+        Outcome outcome{.log = FetchText(program, api_.nvrtcGetProgramLogSize, api_.nvrtcGetProgramLog)};
+        if (result != NVRTC_SUCCESS) {
+            outcome.status = Outcome::Status::Failed;
+            if (outcome.log.empty()) outcome.log = api_.nvrtcGetErrorString(result);
+            return outcome;
+        }
+        outcome.output = Fetch(program, api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN);
+        outcome.used_pch = outcome.log.find("using precompiled header file") != std::string::npos;
+        for (const auto& instance : job.instances) {
+            const char* symbol = nullptr;
+            Check(api_.nvrtcGetLoweredName(program, instance.c_str(), &symbol));
+            outcome.symbols.emplace_back(symbol);
+        }
+        return outcome;
+    }
+
+private:
+    void Check(nvrtcResult result) const {
+        if (result != NVRTC_SUCCESS) throw Error(std::string("NVRTC failed: ") + api_.nvrtcGetErrorString(result));
+    }
+
+    void CheckTarget(const std::string& target) const {
+        int count = 0;
+        Check(api_.nvrtcGetNumSupportedArchs(&count));
+        std::vector<int> known(count);
+        Check(api_.nvrtcGetSupportedArchs(known.data()));
+        if (std::ranges::count(known, std::stoi(target.substr(3))) > 0) return;
+        std::string message = "the installed NVRTC does not know target " + target + "; it knows";
+        for (const int capability : known) message += " sm_" + std::to_string(capability);
+        throw Error(message);
+    }
+
+    Nvrtc api_;
+    std::pair<int, int> version_;
+    std::map<std::string, int> uses_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> LoadNvrtc(const std::vector<std::string>& libraries) {
+    for (const auto& library : libraries) SharedLibrary{library};
+    return std::make_unique<NvrtcBackend>(libraries.back());
+}
+
+}  // namespace olc::worker
