@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+
+namespace olc {
+
+template <class Value>
+class Buffer;
+
+namespace detail {
+
+/// What a launch checks of an argument.
+struct ArgumentType {
+    std::size_t size;
+    bool is_number;
+};
+
+template <class Value>
+constexpr ArgumentType TypeOf() {
+    static_assert(std::is_trivially_copyable_v<Value>, "a kernel argument must be trivially copyable");
+    return {sizeof(Value), std::is_arithmetic_v<Value> || std::is_enum_v<Value>};
+}
+
+/// What a kernel receives for an argument: itself, or the pointer that it stands for.
+template <class Value>
+const Value& Passed(const Value& value) {
+    return value;
+}
+template <class Value, std::size_t Count>
+const Value* Passed(const Value (&array)[Count]) {
+    return array;
+}
+template <class Value>
+const Value* Passed(const Buffer<Value>& buffer) {
+    return buffer.Data();
+}
+inline const void* Passed(std::nullptr_t) { return nullptr; }
+
+}  // namespace detail
+
+/// A copy of one argument, for lists that are put together at run time.
+class OpKernelArg {
+public:
+    template <class Value>
+    OpKernelArg(const Value& value) {
+        const auto& passed = detail::Passed(value);
+        type_ = detail::TypeOf<std::decay_t<decltype(passed)>>();
+        bytes_.assign(reinterpret_cast<const char*>(&passed), type_.size);
+    }
+    /// `size` bytes of an argument whose type the host code does not have.
+    static OpKernelArg FromBytes(const void* bytes, std::size_t size) {
+        OpKernelArg argument;
+        argument.bytes_.assign(static_cast<const char*>(bytes), size);
+        argument.type_ = {size, false};
+        return argument;
+    }
+
+    const void* Data() const { return bytes_.data(); }
+    detail::ArgumentType Type() const { return type_; }
+
+private:
+    OpKernelArg() = default;
+
+    std::string bytes_;
+    detail::ArgumentType type_{};
+};
+
+}  // namespace olc

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <olc/argument.hpp>
+#include <olc/buffer.hpp>
+#include <olc/cache_admin.hpp>
+#include <olc/code_object.hpp>
+#include <olc/compiler.hpp>
+#include <olc/device.hpp>
+#include <olc/dim3.hpp>
+#include <olc/error.hpp>
+#include <olc/event.hpp>
+#include <olc/export.hpp>
+#include <olc/handle.hpp>
+#include <olc/kernel.hpp>
+#include <olc/log.hpp>
+#include <olc/manifest.hpp>
+#include <olc/memory.hpp>
+#include <olc/occupancy.hpp>
+#include <olc/options.hpp>
+#include <olc/program.hpp>
+#include <olc/shared_memory.hpp>
+#include <olc/source.hpp>
+#include <olc/stream.hpp>
+#include <olc/target.hpp>

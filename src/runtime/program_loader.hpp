@@ -1,0 +1,33 @@
+#pragma once
+
+#include <future>
+
+#include <olc/compiler.hpp>
+
+#include "src/runtime/module.hpp"
+
+namespace olc::detail {
+
+/// Takes programs from their names to modules on one device. It remembers nothing. Thread-safe.
+class ProgramLoader {
+public:
+    ProgramLoader(Device& device, ModuleTable& modules, const CompilerOptions& options);
+
+    const Compiler& GetCompiler() const;
+    std::shared_ptr<Module> Load(const ProgramRequest& request) const;
+    std::shared_ptr<Module> Load(const CodeObject& code, const std::string& name) const;
+    /// Starts the compiles. Each result is deferred: it is loaded by the thread that waits for it.
+    std::vector<std::future<std::shared_ptr<Module>>> Start(const std::vector<ProgramRequest>& requests) const;
+
+private:
+    struct Service;
+    static std::shared_ptr<const Service> ServiceFor(const CompilerOptions& options);
+    CompileRequest ForDevice(const ProgramRequest& request) const;
+    std::shared_ptr<Module> LoadFile(const std::string& name) const;
+
+    Device& device_;
+    ModuleTable& modules_;
+    const std::shared_ptr<const Service> service_;
+};
+
+}  // namespace olc::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include <hip/hip_runtime_api.h>
+
+/// A stand-in for the HIP runtime, and the means to look inside it.
+///
+/// Device 0 is a gfx90a:sramecc+:xnack- with 104 CUs and a large BAR; device 1 is a gfx1030 with 36 pairs and none.
+/// It loads real hsaco and records launches, but runs no kernel. Copies and fills are real, and as late as they may
+/// be: a stream moves only when it is waited for.
+namespace stand_in {
+
+struct Launch {
+    int device;
+    hipStream_t stream;
+    std::string kernel;
+    std::array<unsigned, 3> grid, block;
+    unsigned shared_bytes;
+    std::string arguments;
+    bool captured;
+};
+
+/// Forgets launches, violations, call counts and planned failures, and restores the default amount of memory.
+void Reset();
+
+std::vector<Launch> Launches();
+/// Each thing that was done which the real runtime answers with a crash, corruption or a broken capture.
+std::vector<std::string> Violations();
+int CallCount(const std::string& function);
+int LoadedModules();
+std::size_t PendingWork(hipStream_t stream);
+
+void FailNext(const std::string& function, hipError_t error);
+/// Once that kernel has run, each wait fails.
+void FaultIn(const std::string& kernel);
+/// Leaves this much free on the current device.
+void LimitMemory(std::size_t bytes);
+void SetCapturing(hipStream_t stream, bool capturing);
+
+}  // namespace stand_in
