@@ -32,7 +32,8 @@ struct CompileRequest {
 
 struct CompilerStatistics {
     std::uint64_t compiled = 0, cached = 0, failed = 0;
-    std::uint64_t compiled_with_pch = 0, pchs_built = 0, workers_started = 0;
+    std::uint64_t compiled_with_pch = 0, workers_started = 0;
+    std::uint64_t pchs_built = 0;  ///< precompiled headers, those under way too
 };
 
 /// Turns source into code objects through the cache. It needs no GPU.

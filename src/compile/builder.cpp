@@ -64,16 +64,17 @@ Builder::Pch Builder::FindOrBuildPch(const cache::Key& key, protocol::Job job, c
     if (auto pch = LoadPch(key)) return pch;
     if (const std::scoped_lock lock(mutex_); !pchs_.try_emplace(key).second) return pchs_[key];
 
+    ++pchs_built_;
     auto build = [this, key, lease, quirks, &toolchain, job = std::move(job)](const Pulse& on_pulse) mutable -> Pch {
         try {
             auto outcome = workers_.Run(job, quirks, nullptr, Renewing(*lease, on_pulse));
             if (outcome.status != Status::Done || !toolchain.IsUnchanged()) throw Error(outcome.log);
-            ++pchs_built_;
             auto pch = Remember(key, std::make_shared<const std::string>(std::move(outcome.output)));
             cache_.Put(std::array{cache::Entry(key, {cache::Kind::Scratch}, *pch)}, cache::Reach::Machine);
             settings_.log.Write(LogLevel::Info, "precompiled the built-in header for {}", job.target);
             return pch;
         } catch (const std::exception& error) {
+            --pchs_built_;
             settings_.log.Write(LogLevel::Debug, "no precompiled header for {}: {}", job.target, error.what());
             return nullptr;
         }

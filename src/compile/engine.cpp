@@ -150,7 +150,7 @@ std::vector<std::string> Engine::Dependencies(const CompileRequest& request) {
 }
 
 CompilerStatistics Engine::Statistics() const {
-    return {compiled_, cached_, failed_, builder_.CompiledWithPch(), builder_.PchsBuilt(), workers_.StartedCount()};
+    return {compiled_, cached_, failed_, builder_.CompiledWithPch(), workers_.StartedCount(), builder_.PchsBuilt()};
 }
 
 }  // namespace olc

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <functional>
 
@@ -50,6 +51,15 @@ std::string WithoutTemporaryPaths(std::string log) {
     return log;
 }
 
+/// The built-in header defines a few functions that clang always emits, and from a precompiled header it emits them in
+/// another order. Optimisation removes those that are unused, so that rarely shows: at -O0, or where a program has both
+/// an assert and a pure virtual function.
+bool DependsOnOrderInHeader(std::string_view code) {
+    const auto is_kept = [&](const char* name) { return code.find(name) != std::string_view::npos; };
+    return std::ranges::count_if(
+               std::array{"__cxa_pure_virtual", "__cxa_deleted_virtual", "__assert_fail", "__assertfail"}, is_kept) > 1;
+}
+
 class HiprtcBackend : public Backend {
 public:
     explicit HiprtcBackend(const Strings& libraries)
@@ -64,12 +74,14 @@ public:
             if (!job.pch.empty()) KeepPch(job);
             if (std::ranges::count(pchs_, job.pch_name) == 0) return {Outcome::Status::NeedsPch};
             // clang would check the header against temporary files that are long gone. The key does that job.
-            arguments.insert(arguments.end(),
-                             {"-Xclang", "-include-pch", "-Xclang", job.pch_name, "-Xclang", "-fno-validate-pch"});
+            auto tuned = arguments;
+            tuned.insert(tuned.end(),
+                         {"-Xclang", "-include-pch", "-Xclang", job.pch_name, "-Xclang", "-fno-validate-pch"});
+            auto outcome = Compile(job.source, job.headers, tuned, api_.hiprtcGetCodeSize, api_.hiprtcGetCode);
+            outcome.used_pch = true;
+            if (!DependsOnOrderInHeader(outcome.output)) return outcome;
         }
-        auto outcome = Compile(job.source, job.headers, arguments, api_.hiprtcGetCodeSize, api_.hiprtcGetCode);
-        outcome.used_pch = !job.pch_name.empty();
-        return outcome;
+        return Compile(job.source, job.headers, arguments, api_.hiprtcGetCodeSize, api_.hiprtcGetCode);
     }
 
 private:

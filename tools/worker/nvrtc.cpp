@@ -42,7 +42,8 @@ public:
         if (version_ >= std::pair(12, 9)) arguments.emplace_back("--no-cache");
         // Making a precompiled header doubles a compile's time, so it waits for a preamble's second use.
         if (!job.pch_name.empty() && version_ >= std::pair(12, 8) && ++uses_[job.pch_name] > 1) {
-            arguments.insert(arguments.end(), {"--pch", "--pch-dir=."});
+            // The warning says that the header ends at the first #line, which is where it should.
+            arguments.insert(arguments.end(), {"--pch", "--pch-dir=.", "--diag-suppress=20283"});
         }
 
         nvrtcProgram program = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
-// What HIP has on the device side and NVRTC's built-in header lacks.
+// What HIP has on the device side and neither built-in header does.
+#include <cassert>
 #include <cstdint>
 
 #define hipThreadIdx_x threadIdx.x

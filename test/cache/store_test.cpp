@@ -1,0 +1,157 @@
+#include <olc/cache_admin.hpp>
+
+#include "cache/binary_cache.hpp"
+#include "support/text.hpp"
+#include "test/cache/sample_entries.hpp"
+#include "test/support/process.hpp"
+
+namespace olc::test {
+namespace {
+
+using namespace cache;
+using testing::HasSubstr;
+
+class StoreTest : public testing::Test {
+protected:
+    LocalStore Local(std::uint64_t max_size = 1 << 30) { return {directory_ / "cache.sqlite", false, max_size, warn_}; }
+
+    TempDirectory directory_;
+    Logger log_{LogLevel::Off};
+    SingleWarning warn_{log_};
+};
+
+TEST(Entry, AnyFlippedOrMissingByteIsNoticed) {
+    const auto bytes = Entry(SampleKey(1), {Kind::Link, "name", "group"}, "payload", "details").Bytes();
+    EXPECT_EQ(Entry::Parse(bytes)->Details(), "details");
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        auto damaged = bytes;
+        damaged[at] ^= 1;
+        EXPECT_FALSE(Entry::Parse(damaged)) << at;
+        EXPECT_FALSE(Entry::Parse(bytes.substr(0, at))) << at;
+    }
+}
+
+TEST_F(StoreTest, StaysUnderItsCapAndEvictsTheLeastRecentlyUsed) {
+    constexpr std::uint64_t kCap = 1 << 20;
+    auto store = Local(kCap);
+    for (unsigned number = 0; number < 600; ++number) {
+        store.Put(Sample(number));
+        ASSERT_TRUE(store.Get(SampleKey(0))) << number;
+    }
+    EXPECT_LE(fs::file_size(store.Path()), kCap);
+    EXPECT_GT(store.GetTotals().results, 150U);
+    EXPECT_FALSE(store.Get(SampleKey(1)));
+    EXPECT_TRUE(store.Get(SampleKey(500)));
+}
+
+TEST_F(StoreTest, AHitWritesNothing) {
+    auto store = Local();
+    store.Put(Sample(1));
+    const auto before = Contents(store.Path());
+    for (int round = 0; round < 100; ++round) ASSERT_EQ(store.Get(SampleKey(1))->Payload(), SamplePayload(1));
+    EXPECT_TRUE(Contents(store.Path()) == before);
+}
+
+TEST_F(StoreTest, ALinkNeverReplacesAResult) {
+    auto store = Local();
+    for (const auto kind : {Kind::Link, Kind::Result, Kind::Link}) store.Put(Sample(1, kind));
+    EXPECT_EQ(store.Get(SampleKey(1))->GetLabel().kind, Kind::Result);
+}
+
+TEST_F(StoreTest, ADamagedBundleGivesTheRightBytesOrNone) {
+    SegmentStore segments(directory_ / "segments", 1 << 30);
+    for (unsigned number = 0; number < 5; ++number) segments.Put(Sample(number));
+    segments.Flush();
+    const auto bytes = Contents(segments.Segments().at(0)->Path().string());
+    std::mt19937 random(1);
+    int found = 0;
+    for (int round = 0; round < 500; ++round) {
+        auto damaged = bytes;
+        // Half of the damage goes to the index at the end.
+        damaged[bytes.size() - 1 - random() % (round % 2 ? 140 : bytes.size())] = static_cast<char>(random());
+        ErrorOf([&] {
+            const Bundle bundle(directory_.Write("damaged", damaged));
+            for (unsigned number = 0; number < 5; ++number) {
+                const auto entry = bundle.Get(SampleKey(number));
+                ASSERT_TRUE(!entry || entry->Payload() == SamplePayload(number));
+                found += entry ? 1 : 0;
+            }
+        });
+    }
+    EXPECT_GT(found, 500);
+}
+
+TEST_F(StoreTest, SegmentsOfManyHostsAreMergedWithNoLoss) {
+    std::vector<std::unique_ptr<Process>> hosts;
+    for (unsigned host = 0; host < 4; ++host) {
+        hosts.push_back(std::make_unique<Process>([&, host] {
+            for (unsigned job = 0; job < 60; ++job) {
+                SegmentStore store(directory_.Path(), 1 << 30);
+                store.Put(Sample(host * 60 + job));
+                store.Flush();
+            }
+            return 0;
+        }));
+    }
+    for (const auto& host : hosts) ASSERT_EQ(host->Wait().err, "");
+    SegmentStore store(directory_.Path(), 1 << 30);
+    EXPECT_LE(store.Segments().size(), 20U);
+    for (unsigned number = 0; number < 240; ++number) ASSERT_TRUE(store.Get(SampleKey(number))) << number;
+}
+
+TEST_F(StoreTest, SegmentsStayUnderTheCap) {
+    SegmentStore store(directory_.Path(), 200'000);
+    for (unsigned number = 0; number < 200; ++number) {
+        store.Put(Sample(number));
+        store.Flush();
+    }
+    EXPECT_LE(store.Size(), 200'000U);
+    EXPECT_TRUE(store.Get(SampleKey(199)));
+}
+
+// The golden files were written by the first release of format 1. They must open for good, and are never made anew.
+TEST_F(StoreTest, TheGoldenFilesOfFormatOneOpenWhole) {
+    fs::create_directory(directory_ / "database");
+    fs::copy_file(SourcePath("test/golden/v1/cache.sqlite"), directory_ / "database/cache.sqlite");
+    CacheAdmin from_database({.cache_dir = directory_ / "database"}), from_bundle({.cache_dir = directory_ / "bundle"});
+    EXPECT_EQ(from_bundle.Import(SourcePath("test/golden/v1/programs.olcb")), 2U);
+    for (CacheAdmin* cache : {&from_database, &from_bundle}) {
+        EXPECT_EQ(cache->Verify().damaged, 0U);
+        std::vector<std::string> targets;
+        cache->List([&](const CachedProgram& program) {
+            const auto details = cache->Show(program.key);
+            EXPECT_EQ(details.code.Kernel("physics::scale<float, 2+2>").arguments.at(0).size, 8U);
+            EXPECT_EQ(CodeObject::FromImage(details.code.Image()).Kernels().size(), 3U);
+            EXPECT_EQ(details.inputs.at(0).second, program.target);
+            targets.push_back(program.target);
+        });
+        EXPECT_THAT(targets, testing::UnorderedElementsAre("gfx90a", "sm_90"));
+    }
+}
+
+TEST(RedisAddress, ParsesUrlsAndNeverRepeatsAPassword) {
+    const auto address = RedisAddress::Parse("redis://me:p%40ss:w@rd@[::1]:7000/3");
+    EXPECT_EQ(std::tie(address.user, address.password, address.host, address.port, address.database),
+              std::tuple("me", "p@ss:w@rd", "::1", 7000, 3));
+    EXPECT_EQ(RedisAddress::Parse("redis://node").Endpoint(), "node:6379");
+    std::mt19937 random(2);
+    const std::vector<std::string> pieces{":", "@", "/", "%", "host", "1", "[", "]", "99999"};
+    for (int round = 0; round < 5000; ++round) {
+        std::string url = "redis://:hunter2@";
+        for (auto count = random() % 6; count > 0; --count) url += pieces[random() % pieces.size()];
+        std::string shown;
+        shown += ErrorOf([&] { shown = RedisAddress::Parse(url).Endpoint(); });
+        ASSERT_FALSE(Contains(shown, "hunter2")) << url;
+    }
+}
+
+TEST(Stress, SurvivesRandomKills) {
+    for (const char* mode : {"local", "network"}) {
+        const auto run = Execute({BuildPath("test/bin/olc-stress"), mode, "500"});
+        EXPECT_EQ(run.status, 0) << mode << ": " << run.out << run.err;
+        EXPECT_THAT(run.err, testing::Not(HasSubstr("damaged")));
+    }
+}
+
+}  // namespace
+}  // namespace olc::test

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer CXX)
+set(CMAKE_CXX_STANDARD 17)
+
+if(OLC_GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(olc GIT_REPOSITORY ${OLC_GIT_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(olc)
+else()
+    find_package(olc 0.1 REQUIRED)
+endif()
+
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE olc::olc)
+olc_embed_kernels(app BASE_DIR kernels FILES kernels/scale.hip kernels/factor.h)
+olc_prewarm(app_bundle MANIFEST kernels/programs.toml OUTPUT app.olcb)

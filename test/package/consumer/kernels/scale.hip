@@ -1,0 +1,6 @@
+#include "factor.h"
+
+template <class Value>
+__global__ void scale(Value* x) {
+    x[blockIdx.x * BLOCK + threadIdx.x] *= kFactor;
+}
