@@ -1,5 +1,7 @@
 // bench-fill CACHE_DIR COUNT: adds copies of the cache's programs, under new keys, until it holds COUNT.
 
+#include <algorithm>
+
 #include "cache/local_store.hpp"
 
 int main(int /*count*/, char** words) {

@@ -1,4 +1,5 @@
 #include <olc/cache_admin.hpp>
+#include <olc/device.hpp>
 
 #include "tools/common/output.hpp"
 
@@ -129,6 +130,13 @@ public:
 
     int Doctor() {
         auto findings = cache_->Diagnose();
+        const auto devices = ListDevices();
+        for (const auto& device : devices) {
+            findings.push_back(
+                {"GPU", Finding::State::Good,
+                 fmt::format("{}, {}, {} compute units", device.name, device.target.DbId(), device.compute_units)});
+        }
+        if (devices.empty()) findings.push_back({"GPU", Finding::State::Absent, "none found; compiling needs none"});
         Json json = Json::array();
         std::vector<Row> rows;
         for (const auto& [subject, state, detail] : findings) {

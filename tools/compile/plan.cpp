@@ -5,16 +5,13 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include <olc/device.hpp>
 #include <olc/manifest.hpp>
 
 namespace olc::tool {
 namespace {
 
 using Strings = std::vector<std::string>;
-struct DeviceInfo {
-    TargetProperties target;
-    std::size_t compute_units;
-};
 
 /// Asks the drivers only if it has to, and only once: starting one takes longer than a warm run.
 class InstalledGpus {
@@ -30,7 +27,7 @@ public:
 
 private:
     const std::vector<DeviceInfo>& Devices() {
-        if (!devices_) devices_.emplace();
+        if (!devices_) devices_ = ListDevices();
         return *devices_;
     }
 
