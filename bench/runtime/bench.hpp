@@ -29,8 +29,16 @@ struct Cuda {
     }
     CUfunction Load(const std::string& image) const {
         CUmodule module = nullptr;
-        CUfunction function = nullptr;
         Check(cuModuleLoadData(&module, image.data()));
+        return KernelOf(module);
+    }
+    CUfunction LoadFile(const std::string& path) const {
+        CUmodule module = nullptr;
+        Check(cuModuleLoad(&module, path.c_str()));
+        return KernelOf(module);
+    }
+    CUfunction KernelOf(CUmodule module) const {
+        CUfunction function = nullptr;
         Check(cuModuleGetFunction(&function, module, "variant"));
         return function;
     }
@@ -41,6 +49,7 @@ struct Cuda {
     OLC_IMPORT(cuCtxSetCurrent);
     OLC_IMPORT(cuCtxSynchronize);
     OLC_IMPORT(cuStreamCreate);
+    OLC_IMPORT(cuModuleLoad);
     OLC_IMPORT(cuModuleLoadData);
     OLC_IMPORT(cuModuleGetFunction);
     OLC_IMPORT(cuLaunchKernel);

@@ -15,7 +15,8 @@ start = time.perf_counter()
 loads = []
 for variant in range(int(sys.argv[1])):
     before = time.perf_counter()
-    kernel = cupy.RawKernel(source, "variant", (f"-DVARIANT={variant}",))
+    # In the source, not an option: CuPy runs NVRTC once for each new set of options, even with a warm cache.
+    kernel = cupy.RawKernel(f"#define VARIANT {variant}\n{source}", "variant")
     kernel.compile()
     loads.append((time.perf_counter() - before, kernel))
     kernel((1,), (256,), (data, data, cupy.uint64(0)))

@@ -124,15 +124,23 @@ void BenchLoads(const Cuda& cuda, const std::filesystem::path& scratch) {
         Report(fmt::format("{} new kernels, compiled and loaded", kNewKernels), "NVRTC on 16 threads, its cache off",
                baseline, own, "s", Faster(3));
     }
-    const Handle warm(options);
-    std::size_t index = 0;
-    const auto [bare, own] = InTurns(
-        kNewKernels, [&] { return Seconds([&] { cuda.Load(images[index]); }); },
-        [&] {
-            const auto& params = requests[index++].params;
-            return Seconds([&] { warm.AddKernel("warm", params, kSource, "variant", 256, 256, params); });
-        });
-    Report("disk cache to launchable", "module load from memory", bare * 1e6, own * 1e6, "us", Within(1.2));
+    const auto compare = [&](const char* baseline, const std::function<void(std::size_t)>& load) {
+        const Handle warm(options);
+        std::size_t index = 0;
+        const auto [bare, own] = InTurns(
+            kNewKernels, [&] { return Seconds([&] { load(index); }); },
+            [&] {
+                const auto& params = requests[index++].params;
+                return Seconds([&] { warm.AddKernel("warm", params, kSource, "variant", 256, 256, params); });
+            });
+        Report("disk cache to launchable", baseline, bare * 1e6, own * 1e6, "us", Within(1.2));
+    };
+    std::vector<std::string> files;
+    for (const auto& image : images) {
+        std::ofstream(files.emplace_back(scratch / fmt::format("{}.cubin", files.size()))) << image;
+    }
+    compare("cuModuleLoadData, from memory", [&](std::size_t index) { cuda.Load(images[index]); });
+    compare("cuModuleLoad, from a file", [&](std::size_t index) { cuda.LoadFile(files[index]); });
     BenchStartUp(scratch);
 }
 

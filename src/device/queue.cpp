@@ -38,6 +38,7 @@ std::shared_ptr<Queue> QueueSet::Add(NativeStream stream, bool owned) {
     auto queue = std::make_shared<Queue>(*this, stream, owned);
     queues_[stream] = queue;
     has_borrowed_ |= !owned;
+    if (!stream) default_queue_ = queue;
     return queue;
 }
 

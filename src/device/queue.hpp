@@ -41,7 +41,7 @@ private:
 
     QueueSet& set_;
     Device& device_;
-    const NativeStream stream_;  // NOLINT(misc-misplaced-const)
+    const NativeStream stream_;
     const bool owned_, per_thread_;
     std::atomic<bool> exposed_;
     const std::shared_ptr<Timeline> timeline_;
@@ -65,6 +65,8 @@ private:
     Device& device_;
     std::mutex mutex_;
     std::unordered_map<NativeStream, std::weak_ptr<Queue>> queues_;
+    /// The default stream never goes away, so what was freed on it can serve the next handle there.
+    std::shared_ptr<Queue> default_queue_;
     /// A borrowed stream may have work in flight when olc lets go of it, and cannot be named afterwards.
     bool has_borrowed_ = false;
 };

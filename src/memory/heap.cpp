@@ -57,7 +57,7 @@ void Heap::Absorb(Block& block, FreeList& list) {
         if (!neighbour || neighbour->list != &list) continue;
         list.Remove(*neighbour);
         block.size += neighbour->size;
-        if (&list != &idle_) block.tick = std::max(block.tick, neighbour->tick);
+        block.tick = std::max(block.tick, neighbour->tick);
         if (neighbour == block.below) {
             block.address = neighbour->address;
             block.below = neighbour->below;
@@ -70,13 +70,17 @@ void Heap::Absorb(Block& block, FreeList& list) {
     }
 }
 
+void Heap::Place(Block& block, FreeList& list, std::uint64_t tick) {
+    block.tick = tick;
+    Absorb(block, list);
+    list.Insert(block);
+}
+
 bool Heap::Free(std::uintptr_t address, FreeList& list, std::uint64_t tick) {
     Block* block = used_.Extract(address);
     if (!block) return false;
     in_use_ -= block->size;
-    block->tick = tick;
-    Absorb(*block, list);
-    list.Insert(*block);
+    Place(*block, list, tick);
     return true;
 }
 
@@ -84,8 +88,14 @@ void Heap::MakeIdle(FreeList& list, std::uint64_t tick) {
     for (Block* block : list.All()) {
         if (block->tick > tick) continue;
         list.Remove(*block);
-        Absorb(*block, idle_);
-        idle_.Insert(*block);
+        Place(*block, idle_, 0);
+    }
+}
+
+void Heap::Transfer(FreeList& from, FreeList& to, std::uint64_t tick) {
+    for (Block* block : from.All()) {
+        from.Remove(*block);
+        Place(*block, to, tick);
     }
 }
 

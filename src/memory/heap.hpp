@@ -30,6 +30,8 @@ public:
 
     /// Moves the blocks of `list` that were freed up to `tick` to the idle ones.
     void MakeIdle(FreeList& list, std::uint64_t tick);
+    /// Moves all of `from` to `to`, as if it were freed there at `tick`.
+    void Transfer(FreeList& from, FreeList& to, std::uint64_t tick);
     /// Joins a block of `own` with the idle ones beside it, if that makes one of `size`.
     bool JoinWithIdle(FreeList& own, std::size_t size);
 
@@ -39,6 +41,8 @@ public:
 private:
     Block& NewBlock();
     void Recycle(Block& block);
+    /// `block` is in no list. It goes into `list`, merged with its neighbours there.
+    void Place(Block& block, FreeList& list, std::uint64_t tick);
     /// `block` is in no list. It takes over the neighbours that are in `list`.
     void Absorb(Block& block, FreeList& list);
 

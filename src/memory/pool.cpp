@@ -36,7 +36,7 @@ FreeList& Pool::LaneOf(Queue& queue) {
         if (lane->timeline == queue.GetTimeline()) return lane->blocks;
     }
     if (queue.IsPerThread()) throw Error("a pool cannot keep order on the per-thread stream, which is many streams");
-    Collect();  // drops the lanes of streams that are gone, so that this search stays short
+    Collect();  // keeps this search short
     lanes_.push_back(std::make_unique<Lane>());
     lanes_.back()->timeline = queue.GetTimeline();
     return lanes_.back()->blocks;
@@ -80,14 +80,14 @@ std::uintptr_t Pool::FindRoom(std::size_t size, Queue& queue, Lock& lock) {
     // Waiting or querying would break a capture.
     const bool may_wait = !queue.IsCapturing();
     if (may_wait && source_ != MemoryKind::Device) queue.GetTimeline()->Fence(queue.Native());
-    const std::size_t stranded = Collect();
+    Collect();
     // What other streams still hold should be idle by the next time that room runs out.
     for (const auto& lane : lanes_) {
         if (lane->timeline != queue.GetTimeline() && lane->blocks.Bytes() > 0) lane->timeline->AskForFence();
     }
     if (const auto address = retry()) return address;
 
-    if (may_wait && stranded >= std::max(size, heap_.Held() / 4)) {
+    if (may_wait && stranded_.Bytes() >= std::max(size, heap_.Held() / 4)) {
         WaitForDevice(lock);
         if (const auto address = retry()) return address;
     }
@@ -130,26 +130,28 @@ void Pool::Free(void* memory, Queue& queue) {
     if (auto& timeline = *queue.GetTimeline(); timeline.WantsFence() && !capturing) timeline.Fence(queue.Native());
 }
 
-std::size_t Pool::Collect() {
-    std::size_t stranded = 0;
+void Pool::Collect() {
     for (const auto& lane : lanes_) {
         lane->timeline->Poll();
         heap_.MakeIdle(lane->blocks, lane->timeline->Completed());
-        if (lane->timeline->IsClosed()) stranded += lane->blocks.Bytes();
+        if (lane->timeline->IsClosed()) heap_.Transfer(lane->blocks, stranded_, ++strandings_);
     }
     std::erase_if(lanes_, [](const auto& lane) { return lane->timeline->IsClosed() && lane->blocks.Bytes() == 0; });
-    return stranded;
 }
 
 void Pool::WaitForDevice(Lock& lock) {
+    Collect();
+    const auto strandings = strandings_;
     std::vector<std::pair<std::shared_ptr<Timeline>, Timeline::Tick>> ticks;
     for (const auto& lane : lanes_) {
         if (lane->blocks.Bytes() > 0) ticks.emplace_back(lane->timeline, lane->timeline->Now());
     }
+    if (ticks.empty() && stranded_.Bytes() == 0) return;
     lock.unlock();
-    if (!ticks.empty()) device_.Synchronize();
+    device_.Synchronize();
     for (const auto& [timeline, tick] : ticks) timeline->Complete(tick);
     lock.lock();
+    heap_.MakeIdle(stranded_, strandings);
     Collect();
 }
 

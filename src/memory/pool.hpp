@@ -34,8 +34,8 @@ private:
     FreeList& LaneOf(Queue& queue);
     std::uintptr_t Take(std::size_t size, Queue& queue);
     std::uintptr_t FindRoom(std::size_t size, Queue& queue, Lock& lock);
-    /// Makes idle all that the streams have passed. Returns the bytes left in lanes whose streams are gone.
-    std::size_t Collect();
+    /// Makes idle all that the streams have passed. Drops the lanes of streams that are gone.
+    void Collect();
     /// Drops the lock meanwhile.
     void WaitForDevice(Lock& lock);
     bool Grow(std::size_t size);
@@ -49,6 +49,9 @@ private:
     std::mutex mutex_;
     Heap heap_;
     std::vector<std::unique_ptr<Lane>> lanes_;
+    /// What was freed on streams that are gone, whose end only a wait for the device shows. Its ticks count them.
+    FreeList stranded_;
+    Timeline::Tick strandings_ = 0;
     FreeList captured_;
     std::size_t peak_in_use_ = 0, peak_held_ = 0;
 };

@@ -81,17 +81,15 @@ std::shared_ptr<Module> ProgramCache::Await(const PairView& key, const EntryPtr&
     }
 }
 
-std::shared_ptr<Module> ProgramCache::Get(std::string_view name, std::string_view params, std::string_view kernel) {
-    const PairView key(name, params);
-    const Names instances = IsTemplateInstance(kernel) ? Names{CanonicalName(kernel)} : Names();
-    for (;;) {
+std::shared_ptr<Module> ProgramCache::Resolve(const PairView& key, const Names& instances, EntryPtr entry) {
+    for (;; entry = nullptr) {
         std::unique_lock lock(mutex_);
-        auto entry = Find(key, instances);
+        if (!entry) entry = Find(key, instances);
         if (!entry) {
-            ProgramRequest request{std::string(name), std::string(params)};
-            if (!instances.empty()) request.kernels = {std::string(kernel)};
-            entry = Insert(key, instances,
-                           std::async(std::launch::deferred, [this, request] { return loader_.Load(request); }));
+            auto load = [this, request = ProgramRequest{std::string(key.first), std::string(key.second), instances}] {
+                return loader_.Load(request);
+            };
+            entry = Insert(key, instances, std::async(std::launch::deferred, std::move(load)));
         }
         lock.unlock();
         try {
@@ -100,6 +98,10 @@ std::shared_ptr<Module> ProgramCache::Get(std::string_view name, std::string_vie
             if (entry->instances == instances) throw;  // otherwise another's instance may be at fault
         }
     }
+}
+
+std::shared_ptr<Module> ProgramCache::Get(std::string_view name, std::string_view params, std::string_view kernel) {
+    return Resolve({name, params}, IsTemplateInstance(kernel) ? Names{CanonicalName(kernel)} : Names(), nullptr);
 }
 
 bool ProgramCache::Has(std::string_view name, std::string_view params) {
@@ -148,7 +150,7 @@ void ProgramCache::Prefetch(const std::vector<ProgramRequest>& requests, const D
     for (std::size_t index = 0; index < requests.size(); ++index) {
         background_.Post([this, done, index, request = requests[index], entry = entries[index]] {
             done(index, [&] {
-                auto module = Await({request.name, request.params}, entry);
+                auto module = Resolve({request.name, request.params}, InstancesAmong(request.kernels), entry);
                 for (const auto& kernel : request.kernels) module->FindFunction(kernel);
                 return module;
             });

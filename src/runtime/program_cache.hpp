@@ -35,6 +35,8 @@ private:
 
     EntryPtr Find(const PairView& key, const Names& instances);
     EntryPtr Insert(const PairView& key, Names instances, std::shared_future<std::shared_ptr<Module>> module);
+    /// Waits for `entry`, else for one that serves, else loads the program.
+    std::shared_ptr<Module> Resolve(const PairView& key, const Names& instances, EntryPtr entry);
     /// Forgets the entry if it fails.
     std::shared_ptr<Module> Await(const PairView& key, const EntryPtr& entry);
     /// Takes out the entries of `key` for which `unwanted` holds.

@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 #include <thread>
 
 #include "test/hip_stand_in/fixture.hpp"
@@ -85,6 +86,22 @@ TEST_F(PoolTest, TakesBackWhatWasFreedOnStreamsThatAreGone) {
         ASSERT_EQ(hipStreamDestroy(stream), hipSuccess);
     }
     EXPECT_EQ(pool_.Statistics().peak_held, 2 * kMiB);
+}
+
+TEST_F(PoolTest, SmallFreesOnPassingStreamsWaitForTheDeviceAndThenMerge) {
+    const hipStream_t stream = NewStream();
+    std::set<void*> addresses;
+    for (int round = 0; round < 1000; ++round) addresses.insert(Use(pool_.On(stream), 256));
+    EXPECT_EQ(addresses.size(), 1000U);
+    pool_.Trim();
+    EXPECT_EQ(stand_in::PendingWork(stream), 0U);
+    EXPECT_EQ(pool_.Statistics().held, 0U);
+}
+
+TEST_F(PoolTest, BriefHandlesOnTheDefaultStreamReuseWithoutWaiting) {
+    void* first = Use(Handle(Options()).GetPool(), 2 * kMiB);
+    EXPECT_EQ(Use(Handle(Options()).GetPool(), 2 * kMiB), first);
+    EXPECT_EQ(stand_in::CallCount("hipDeviceSynchronize"), 0);
 }
 
 TEST_F(PoolTest, CountsAlignsAndTrims) {

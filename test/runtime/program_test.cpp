@@ -85,9 +85,11 @@ TEST_F(ProgramTest, PrefetchesInTheBackgroundWithAnErrorForEach) {
 
 TEST_F(ProgramTest, ABadInstanceInAPrefetchDoesNotFailAGoodOne) {
     const Handle handle(Options());
-    auto futures = handle.Prefetch({{Input("names.hip"), "-DMIXED", {kInstances[0], "physics::scale<void, 1>"}}});
+    auto futures = handle.Prefetch(
+        {{Input("names.hip"), "-DMIXED", {kInstances[0], "physics::scale<void, 1>"}}, {Input("names.hip"), "-DMIXED"}});
     EXPECT_EQ(handle.LoadKernel(Input("names.hip"), kInstances[0], "-DMIXED").GetName(), kInstances[0]);
     EXPECT_THROW(futures[0].get(), CompileError);
+    EXPECT_NE(futures[1].get().GetCodeObject().FindKernel("plain"), nullptr);
 }
 
 TEST_F(ProgramTest, AFutureOutlivesItsHandle) {
