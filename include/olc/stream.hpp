@@ -28,6 +28,8 @@ public:
     operator Native*() const {
         return static_cast<Native*>(native_);
     }
+    /// Whether it is any but the default stream.
+    explicit operator bool() const { return native_ != nullptr; }
     void* Get() const { return native_; }
     /// Empty for a bare nullptr.
     std::optional<Vendor> GetVendor() const { return vendor_; }

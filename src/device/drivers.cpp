@@ -1,5 +1,6 @@
 #include "src/device/drivers.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <map>
@@ -76,7 +77,7 @@ std::pair<Vendor, Driver&> FindDriver(std::optional<Vendor> vendor) {
     if (vendor) {
         candidates = {*vendor};
     } else {
-        std::ranges::stable_partition(candidates, IsLoaded);
+        std::stable_partition(candidates.begin(), candidates.end(), IsLoaded);
     }
     std::string reasons;
     for (const Vendor candidate : candidates) {

@@ -58,9 +58,10 @@ using GpuMemoryFaultTest = GpuMemoryTest;
 
 TEST_F(GpuMemoryFaultTest, ReleasesIdleMemoryAndThenSaysHowMuchIsFree) {
     const std::size_t most = handle_->GetAvailableMemory() / 10 * 6;
-    Buffer<char>(*handle_, most, MemoryKind::Zeroed);
+    const auto zeroed = handle_->GetPool(MemoryKind::Zeroed);
+    zeroed.Free(zeroed.Allocate(most));
     const Buffer<char> first(*handle_, most);
-    EXPECT_EQ(handle_->GetPool(MemoryKind::Zeroed).Statistics().held, 0U);
+    EXPECT_EQ(zeroed.Statistics().held, 0U);
     EXPECT_THAT([&] { Buffer<char>(*handle_, most); },
                 ::testing::ThrowsMessage<OutOfMemoryError>(::testing::HasSubstr(std::to_string(most))));
     EXPECT_THAT(Buffer<int>(*handle_, 1, MemoryKind::Zeroed).ToVector(), ElementsAre(0));

@@ -61,6 +61,7 @@ TEST_F(HandleTest, TakesTheCallsOfAnOlCompileProgram) {
     EXPECT_EQ(hipStreamSynchronize(handle.GetStream()), hipSuccess);
     EXPECT_TRUE(handle.GetStream() == stream && stream == handle.GetStream() && handle.GetStream() != nullptr);
     handle.SetStream(0);  // NOLINT(modernize-use-nullptr)
+    EXPECT_FALSE(handle.GetStream());
     handle.GetKernel(algorithm, config)(out);
 
     const auto on = [](hipStream_t wanted) { return ::testing::Field(&stand_in::Launch::stream, wanted); };

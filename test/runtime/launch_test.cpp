@@ -37,6 +37,16 @@ TEST_F(LaunchTest, LaysOutEachByteAsTheMetadataSays) {
     EXPECT_THAT(stand_in::Launches(), ElementsAre(has_them, has_them));
 }
 
+TEST_F(LaunchTest, LeavesTheHiddenArgumentsOfNewerCodeObjectsToTheRuntime) {
+    OLC_REQUIRE_COMPILER(Hiprtc6());
+    auto options = Options(1);
+    options.compiler.hiprtc_library = Hiprtc6().library;
+    const auto each = Handle(options).LoadKernel(Kernels(), "each");
+    each.ForElements(5000)(out_, std::size_t{5000});
+    EXPECT_EQ(stand_in::Launches().at(0).arguments, ByteWriter()(out_, std::size_t{5000}).Take());
+    EXPECT_EQ(each.GetProgram().GetVariable("physics::gravity").size, 3 * sizeof(float));
+}
+
 TEST_F(LaunchTest, PassesNullArraysAndNoArguments) {
     int array[2]{};
     Load("store")(nullptr);

@@ -59,7 +59,7 @@ TEST_F(StreamTest, ABorrowedStreamMayBeDestroyedBeforeItsHandle) {
     {
         const Handle handle(options);
         Nothing(handle)();
-        Buffer<int>(handle, 1);
+        handle.GetPool().Free(handle.GetPool().Allocate(1));
         ASSERT_EQ(hipStreamDestroy(options.stream), hipSuccess);
         Handle(Options()).FinishAll();
     }
