@@ -67,9 +67,8 @@ void Function::CheckBlock(Dim3 block) const {
 void Function::CheckGrid(Dim3 block, Dim3 grid) const {
     // With both within the device's limits the products cannot overflow, and they spare a launch three divisions.
     const DeviceInfo& device = device_.Info();
-    const Dim3 work_items(grid.x * block.x, grid.y * block.y, grid.z * block.z);
     const std::size_t most = device.max_work_items;
-    if (IsEmpty(grid) || (Fits(grid, device.max_grid) && Fits(work_items, {most, most, most}))) return;
+    if (IsEmpty(grid) || (Fits(grid, device.max_grid) && Fits(WorkItems(block, grid), {most, most, most}))) return;
     Refuse(fmt::format("a grid of {} blocks is over the device's limit of {} for that block", Text(grid),
                        Text(MaxGrid(device, block))));
 }
@@ -79,7 +78,7 @@ LaunchShape Function::ShapeFor(Dim3 vld, Dim3 vgd) const {
     const auto blocks = [](std::size_t items, std::size_t block) { return block == 1 ? items : items / block; };
     const Dim3 grid(blocks(vgd.x, vld.x), blocks(vgd.y, vld.y), blocks(vgd.z, vld.z));
     CheckGrid(vld, grid);
-    if (!IsEmpty(vgd) && Dim3(grid.x * vld.x, grid.y * vld.y, grid.z * vld.z) != vgd) {
+    if (!IsEmpty(vgd) && WorkItems(vld, grid) != vgd) {
         Refuse(fmt::format(
             "blocks of {} do not divide {} work-items; the next size that fits is {}, which olc::RoundUp gives",
             Text(vld), Text(vgd), Text(RoundUp(vgd, vld))));

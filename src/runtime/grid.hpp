@@ -8,6 +8,7 @@ namespace olc::detail {
 
 constexpr bool IsEmpty(Dim3 size) { return size.x == 0 || size.y == 0 || size.z == 0; }
 constexpr bool Fits(Dim3 size, Dim3 most) { return size.x <= most.x && size.y <= most.y && size.z <= most.z; }
+constexpr Dim3 WorkItems(Dim3 block, Dim3 grid) { return {grid.x * block.x, grid.y * block.y, grid.z * block.z}; }
 
 Dim3 MaxGrid(const DeviceInfo& device, Dim3 block);
 /// `resident_blocks` of that size fit on each of `compute_units`.

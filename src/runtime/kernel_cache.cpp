@@ -1,5 +1,7 @@
 #include "src/runtime/kernel_cache.hpp"
 
+#include "src/runtime/grid.hpp"
+
 namespace olc::detail {
 
 KernelCache::Slot* KernelCache::Find(const PairView& key, std::size_t index) {
@@ -17,7 +19,8 @@ ShapedFunction KernelCache::Refresh(const PairView& key, std::size_t index, cons
         slot->program != request.program || slot->params != request.params) {
         return {};
     }
-    slot->filed.shape = slot->filed.function->ShapeFor(vld, vgd);
+    auto& [function, shape] = slot->filed;
+    if (shape.block != vld || WorkItems(shape.block, shape.grid) != vgd) shape = function->ShapeFor(vld, vgd);
     return slot->filed;
 }
 
