@@ -60,7 +60,7 @@ std::string TakeSpills(const std::string& log, std::vector<KernelInfo>& kernels)
             if (kernel != kernels.end() && spill != words.end()) {
                 kernel->resources.spill_bytes = ParseNumber<std::uint32_t>(spill[-2]).value_or(0);
             }
-        } else if (!Contains(line, " precompiled header file ")) {
+        } else if (!Contains(line, " precompiled header file ") && !line.starts_with("Remark: The warnings can")) {
             warnings += line + '\n';
         }
     }
