@@ -36,7 +36,10 @@ bool IsDamage(const SqliteError& error) {
 DatabaseFile::DatabaseFile(std::string path, bool frozen, std::function<void(std::string_view)> on_repair)
     : path_(std::move(path)), frozen_(frozen), on_repair_(std::move(on_repair)) {}
 
-DatabaseFile::~DatabaseFile() {
+DatabaseFile::~DatabaseFile() { Close(); }
+
+void DatabaseFile::Close() {
+    const std::scoped_lock lock(mutex_);
     const ForkGuard guard;
     database_.reset();
 }
@@ -79,7 +82,7 @@ void DatabaseFile::Use(const std::function<void(Database&)>& work) {
     for (bool may_retry = true;; may_retry = false) {
         try {
             // A connection to a replaced file would take the new file's journal for its own.
-            if (!database_ || database_->HasMoved()) Open();
+            if (!database_ || (!frozen_ && database_->HasMoved())) Open();
             work(*database_);
             if (std::exchange(lock_seems_stuck_, false)) database_->SetPatience(3s);
             return;

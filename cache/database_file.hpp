@@ -26,6 +26,8 @@ public:
 
     /// Runs `work`, and once more on a fresh database if it meets damage. Throws what no repair can mend.
     void Use(const std::function<void(Database&)>& work);
+    /// The next use opens the file anew.
+    void Close();
     /// Deletes the file, unless a newer olc wrote it.
     void Remove();
 

@@ -17,6 +17,21 @@ std::uint64_t BytesInUse(Database& database) {
         "pragma_freelist_count, pragma_page_size");
 }
 
+std::optional<std::string> Select(DatabaseFile& file, const Key& key) {
+    std::optional<std::string> bytes;
+    file.Use([&](Database& database) {
+        auto row = database.Select("SELECT bytes FROM entries WHERE id = ?", IdOf(key));
+        if (row.Step()) bytes = row.Bytes(0);
+    });
+    return bytes;
+}
+
+std::optional<Entry> Verified(std::optional<std::string> bytes, const Key& key) {
+    auto entry = bytes ? Entry::Parse(std::move(*bytes)) : std::nullopt;
+    if (entry && entry->GetKey() != key) entry.reset();
+    return entry;
+}
+
 void Erase(Database& database, std::int64_t id) {
     database.Run("DELETE FROM entries WHERE id = ?", id);
     database.Run("DELETE FROM usage WHERE id = ?", id);
@@ -44,24 +59,51 @@ std::size_t Evict(Database& database, std::uint64_t max_size, std::int64_t cutof
 }  // namespace
 
 LocalStore::LocalStore(const std::string& path, bool frozen, std::uint64_t max_size, SingleWarning& warn)
-    : frozen_(frozen), max_size_(max_size), warn_(warn), file_(path, frozen, std::ref(warn)) {}
+    : frozen_(frozen),
+      max_size_(max_size),
+      warn_(warn),
+      file_(path, frozen, std::ref(warn)),
+      unlocked_file_(path, true, nullptr) {}
 
-std::optional<Entry> LocalStore::Get(const Key& key) {
-    const auto id = IdOf(key);
-    std::optional<std::string> bytes;
-    file_.Use([&](Database& database) {
-        if (auto row = database.Select("SELECT bytes FROM entries WHERE id = ?", id); row.Step()) bytes = row.Bytes(0);
-    });
-    if (!bytes) return std::nullopt;
-    auto entry = Entry::Parse(std::move(*bytes));
-    if (!entry || entry->GetKey() != key) {
-        warn_("dropped a damaged entry from " + Path());
-        Drop({&id, 1});
+// Taking SQLite's lock is a third of a hit's time, and makes readers and writers wait for each other. So the first
+// look takes none. It may see old or half-written pages, but an entry that passes its checksum is right for its key
+// whenever it was written; anything else is settled by a second look, under the lock. Only links are ever outdated.
+std::optional<Entry> LocalStore::Peek(const Key& key) {
+    if (frozen_ || Path() == DatabaseFile::kInMemory) return std::nullopt;
+    try {
+        auto entry = Verified(Select(unlocked_file_, key), key);
+        if (entry && entry->GetLabel().kind == Kind::Link) entry.reset();
+        return entry;
+    } catch (const Error&) {
         return std::nullopt;
     }
-    const std::scoped_lock lock(notes_mutex_);
-    last_used_[id] = Microseconds();
+}
+
+std::optional<Entry> LocalStore::Read(const Key& key) {
+    auto bytes = Select(file_, key);
+    if (!bytes) return std::nullopt;
+    auto entry = Verified(std::move(bytes), key);
+    if (!entry) {
+        warn_("dropped a damaged entry from " + Path());
+        Drop(std::array{IdOf(key)});
+    } else if (entry->GetLabel().kind != Kind::Link) {
+        unlocked_file_.Close();  // the pages that it holds are out of date
+    }
     return entry;
+}
+
+std::optional<Entry> LocalStore::Get(const Key& key) {
+    auto entry = Peek(key);
+    if (!entry) entry = Read(key);
+    if (!entry) return entry;
+    const std::scoped_lock lock(notes_mutex_);
+    last_used_[IdOf(key)] = Microseconds();
+    return entry;
+}
+
+void LocalStore::Clear() {
+    file_.Remove();
+    unlocked_file_.Close();
 }
 
 void LocalStore::Put(std::span<const Entry> entries) {

@@ -44,17 +44,19 @@ public:
     bool CheckStructure();
     /// Evicts down to `max_size`, and all last used before `cutoff`. Returns how many went.
     std::size_t Prune(std::uint64_t max_size, std::chrono::system_clock::time_point cutoff);
-    void Clear() { file_.Remove(); }
+    void Clear();
     const std::string& Path() const { return file_.Path(); }
 
 private:
+    std::optional<Entry> Peek(const Key& key);
+    std::optional<Entry> Read(const Key& key);
     void Drop(std::span<const std::int64_t> ids);
     void WriteNotes(Database& database);
 
     const bool frozen_;
     const std::uint64_t max_size_;
     SingleWarning& warn_;
-    DatabaseFile file_;
+    DatabaseFile file_, unlocked_file_;
     std::mutex notes_mutex_;
     std::unordered_map<std::int64_t, std::int64_t> last_used_;
     Counters counted_;

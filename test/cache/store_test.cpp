@@ -40,7 +40,7 @@ TEST_F(StoreTest, StaysUnderItsCapAndEvictsTheLeastRecentlyUsed) {
     }
     EXPECT_LE(fs::file_size(store.Path()), kCap);
     EXPECT_GT(store.GetTotals().results, 150U);
-    EXPECT_FALSE(store.Get(SampleKey(1)));
+    EXPECT_FALSE(Local().Get(SampleKey(1)));
     EXPECT_TRUE(store.Get(SampleKey(500)));
 }
 

@@ -66,7 +66,9 @@ public:
                     FindInstallation(settings), cache) {}
 
     Strings Arguments(const Options& options) const override {
-        Strings arguments{"-nostdinc", "-fdebug-compilation-dir=.", "-std=" + options.standard, options.optimization};
+        // No header of the host's may be found, and with no sysroot clang does not search the disk for GCC either.
+        Strings arguments{"-nostdinc", "--sysroot=/nonexistent", "-fdebug-compilation-dir=.",
+                          "-std=" + options.standard, options.optimization};
         for (const auto* group : {&options.warnings, &options.others}) {
             for (const Option& option : *group) {
                 if (IsOneOf(option[0], {"-lineinfo", "--generate-line-info"})) {
