@@ -15,7 +15,7 @@ namespace olc::cache {
 /// it cannot be read on a full disk; and before SQLite 3.51.3 a checkpoint can race a write.
 class DatabaseFile {
 public:
-    static constexpr const char* kName = "cache.sqlite";
+    static constexpr const char* kName = "olc.sqlite";
     static constexpr const char* kInMemory = ":memory:";
 
     /// `on_repair` is told whenever a damaged file is replaced.

@@ -18,10 +18,31 @@ std::chrono::system_clock::time_point ModifiedAt(const FileStamp& stamp) {
     return std::chrono::system_clock::time_point(std::chrono::nanoseconds(stamp.modified_ns));
 }
 
-void RemoveIfAbandoned(const fs::path& path) {
+void RemoveIfOlder(const fs::path& path, std::chrono::seconds age) {
     const auto stamp = FileStamp::Of(path.string());
-    if (stamp && ModifiedAt(*stamp) < std::chrono::system_clock::now() - 24h) RemoveFile(path);
+    if (stamp && ModifiedAt(*stamp) < std::chrono::system_clock::now() - age) RemoveFile(path);
 }
+
+/// Asks other hosts not to start the same merge. It only saves work: nobody waits for it, and nothing breaks if it is
+/// missed or left behind.
+class MergeNotice {
+public:
+    explicit MergeNotice(const fs::path& directory) : path_(directory / "olc-merging") {
+        RemoveIfOlder(path_, 30s);
+        posted_ = static_cast<bool>(File::TryOpen(path_.string(), O_WRONLY | O_CREAT | O_EXCL));
+    }
+    MergeNotice(const MergeNotice&) = delete;
+    MergeNotice& operator=(const MergeNotice&) = delete;
+    ~MergeNotice() {
+        if (posted_) RemoveFile(path_);
+    }
+
+    bool IsOurs() const { return posted_; }
+
+private:
+    fs::path path_;
+    bool posted_;
+};
 
 }  // namespace
 
@@ -32,7 +53,7 @@ bool SegmentStore::TryRefresh() {
     bool complete = true;
     std::vector<Segment> current;
     for (const auto& path : ListDirectory(directory_)) {
-        if (path.extension() == BundleWriter::kUnsealedSuffix) RemoveIfAbandoned(path);
+        if (path.extension() == BundleWriter::kUnsealedSuffix) RemoveIfOlder(path, 1h);
         if (path.extension() != kSuffix) continue;
         // A burst of ranks must not use up the app's descriptors; merges soon bring the number down.
         if (current.size() == kMaxOpenSegments) break;
@@ -111,6 +132,15 @@ void SegmentStore::Publish() {
     const auto repeats = std::ranges::unique(entries, {}, [](const Entry& e) { return IdOf(e.GetKey()); });
     entries.erase(repeats.begin(), repeats.end());
 
+    // The nodes of one job all compile the same programs, and only the first need publish them.
+    Refresh();
+    std::erase_if(entries, [this](const Entry& entry) {
+        bool troubled = false;
+        const auto published = Search(entry.GetKey(), troubled);
+        return published && published->GetLabel().kind == Kind::Result;
+    });
+    if (entries.empty()) return;
+
     MakePrivateDirectories(directory_);
     BundleWriter writer(NewSegmentPath());
     for (const Entry& entry : entries) writer.Add(entry);
@@ -126,6 +156,8 @@ void SegmentStore::Compact() {
     auto small = segments_;
     std::erase_if(small, [&](const Segment& segment) { return segment.stamp.size > max_size_ / 16; });
     if (small.size() <= kMaxSmallSegments) return;
+    const MergeNotice notice(directory_);
+    if (!notice.IsOurs() && small.size() < kMaxOpenSegments / 2) return;
     std::ranges::sort(small, {}, [](const Segment& segment) { return segment.stamp.size; });
     std::uint64_t total = 0;
     std::size_t count = 0;

@@ -10,6 +10,7 @@
 
 /// Declares a member named and typed as the vendor's `function`, resolved from the sibling member `library`.
 /// The name is expanded first, so headers that redirect it (to cuMemAlloc_v2, say) are followed.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define OLC_IMPORT(function) decltype(&::function) function = library.Require<decltype(::function)>(OLC_QUOTE(function))
 
 namespace olc {

@@ -19,7 +19,7 @@ echo
 build/bin/olc-cache stats
 echo
 if [[ $(build/bin/olc-cache doctor || true) =~ GPU\ +ok ]]; then
-    build/bin/vector_add
+    build/examples/vector_add
 else
     echo "No GPU is installed, so nothing is launched."
 fi

@@ -76,7 +76,7 @@ std::map<std::string, Harness::Run> Administer(Harness& harness, const char* cou
     };
     for (const auto& arguments : {Strings{"stats"}, {"verify"}, {"export", bundle}}) time(arguments, cache);
     time({"import", bundle}, harness.NewPath());
-    time({"prune", "--max-size", std::to_string(fs::file_size(cache + "/cache.sqlite") / 2)}, cache);
+    time({"prune", "--max-size", std::to_string(fs::file_size(cache + "/olc.sqlite") / 2)}, cache);
     return runs;
 }
 

@@ -8,7 +8,7 @@ int main(int /*count*/, char** words) {
     using namespace olc;
     const Logger log;
     SingleWarning warn(log);
-    cache::LocalStore store(std::string(words[1]) + "/cache.sqlite", false, std::uint64_t{1} << 40, warn);
+    cache::LocalStore store(std::string(words[1]) + "/olc.sqlite", false, std::uint64_t{1} << 40, warn);
     std::vector<cache::Entry> models, batch;
     for (cache::LocalStore::Page page{.next_id = 0}; page.next_id;) {
         page = store.ReadPage(*page.next_id);

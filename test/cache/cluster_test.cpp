@@ -112,11 +112,11 @@ TEST_F(ClusterTest, NodesShareThroughSealedFilesOnARealFuseMount) {
 
 TEST_F(ClusterTest, ADatabaseCopiedToASharedFileSystemIsReadButNotWritten) {
     CompileOnce(Numbered(1));
-    const auto before = Contents(directory_ / "cache/cache.sqlite");
+    const auto before = Contents(directory_ / "cache/olc.sqlite");
     options_.cache_mode = CacheMode::Network;
     EXPECT_TRUE(Hits(Numbered(1)));
     EXPECT_FALSE(Hits(Numbered(2)));
-    EXPECT_TRUE(Contents(directory_ / "cache/cache.sqlite") == before);
+    EXPECT_TRUE(Contents(directory_ / "cache/olc.sqlite") == before);
 }
 
 TEST_F(ClusterTest, ARecordingOfManyRanksWarmsAnotherTargetAfterAMove) {

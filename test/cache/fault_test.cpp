@@ -20,7 +20,7 @@ using testing::HasSubstr;
 class FaultTest : public Workbench {
 protected:
     FaultTest() { options_.disable_pch = true; }
-    std::string Database() const { return directory_ / "cache/cache.sqlite"; }
+    std::string Database() const { return directory_ / "cache/olc.sqlite"; }
 
     /// Runs `work` in a child with mounts of its own, after putting a file system of `size` on the cache directory.
     Finished OnOwnFileSystem(const std::string& size, const std::function<int()>& work) const {

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 class StoreTest : public testing::Test {
 protected:
-    LocalStore Local(std::uint64_t max_size = 1 << 30) { return {directory_ / "cache.sqlite", false, max_size, warn_}; }
+    LocalStore Local(std::uint64_t max_size = 1 << 30) { return {directory_ / "olc.sqlite", false, max_size, warn_}; }
 
     TempDirectory directory_;
     Logger log_{LogLevel::Off};
@@ -95,6 +95,8 @@ TEST_F(StoreTest, SegmentsOfManyHostsAreMergedWithNoLoss) {
     }
     for (const auto& host : hosts) ASSERT_EQ(host->Wait().err, "");
     SegmentStore store(directory_.Path(), 1 << 30);
+    store.Put(Sample(240));
+    store.Flush();
     EXPECT_LE(store.Segments().size(), 20U);
     for (unsigned number = 0; number < 240; ++number) ASSERT_TRUE(store.Get(SampleKey(number))) << number;
 }
@@ -112,7 +114,7 @@ TEST_F(StoreTest, SegmentsStayUnderTheCap) {
 // The golden files were written by the first release of format 1. They must open for good, and are never made anew.
 TEST_F(StoreTest, TheGoldenFilesOfFormatOneOpenWhole) {
     fs::create_directory(directory_ / "database");
-    fs::copy_file(SourcePath("test/golden/v1/cache.sqlite"), directory_ / "database/cache.sqlite");
+    fs::copy_file(SourcePath("test/golden/v1/olc.sqlite"), directory_ / "database/olc.sqlite");
     CacheAdmin from_database({.cache_dir = directory_ / "database"}), from_bundle({.cache_dir = directory_ / "bundle"});
     EXPECT_EQ(from_bundle.Import(SourcePath("test/golden/v1/programs.olcb")), 2U);
     for (CacheAdmin* cache : {&from_database, &from_bundle}) {

@@ -129,10 +129,10 @@ TEST_F(ToolsTest, VerifyAndImportReportDamage) {
                 HasSubstr("1 damaged entries; its 3 sound programs"));
     EXPECT_THAT(Cache({"import", source_}).err, HasSubstr("is not an olc bundle"));
 
-    auto database = Contents(directory_ / "cache/cache.sqlite");
+    auto database = Contents(directory_ / "cache/olc.sqlite");
     for (auto at = database.find(fragment); at != std::string::npos; at = database.find(fragment, at))
         database[at] ^= 1;
-    directory_.Write("cache/cache.sqlite", database);
+    directory_.Write("cache/olc.sqlite", database);
     EXPECT_EQ(Cache({"verify"}).status, 1);
     EXPECT_EQ(Cache({"verify"}).status, 0);
 }

@@ -112,7 +112,7 @@ TEST_P(PchTest, AnUnusableOneFallsBackToThePlainCompile) {
     CompileOnce(Numbered(1));
     const Logger log;
     SingleWarning warn(log);
-    cache::LocalStore store(directory_ / "cache/cache.sqlite", false, 1 << 30, warn);
+    cache::LocalStore store(directory_ / "cache/olc.sqlite", false, 1 << 30, warn);
     for (std::optional<std::int64_t> id = 0; id;) {
         const auto page = store.ReadPage(*id);
         id = page.next_id;

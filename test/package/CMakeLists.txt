@@ -4,5 +4,5 @@ if(NOT OLC_SANITIZE)
 endif()
 
 # check.sh builds the consumer as a project of its own. This copy is for the warnings and the linters.
-add_library(consumer_lint OBJECT consumer/main.cpp)
+add_library(consumer_lint OBJECT ${PROJECT_SOURCE_DIR}/examples/consumer/main.cpp)
 target_link_libraries(consumer_lint PRIVATE olc::olc)

@@ -12,7 +12,7 @@ build=$(realpath "${2:-$root/build}")
 work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
 cd "$work"
-cp -r "$root/test/package/consumer" "my app"
+cp -r "$root/examples/consumer" "my app"
 
 # expect WORD PROGRAM [VARIABLE=value]...: the program's output ends with that word.
 expect() {

@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include <olc/builtin.hpp>
 #include <olc/device.hpp>
 #include <olc/manifest.hpp>
 
@@ -91,7 +92,8 @@ std::vector<CompileRequest> Plan(const Selection& selection) {
     }
     for (const auto& target : targets) {
         for (const auto& source : selection.sources) requests.push_back({source, target, extra, selection.kernels});
-        if (selection.builtin) throw Error("this build has no built-in kernels");
+        if (selection.builtin)
+            std::ranges::move(BuiltinPrograms(TargetProperties(target)), std::back_inserter(requests));
     }
 
     std::vector<CompileRequest> share;
