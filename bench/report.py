@@ -9,6 +9,7 @@ from pathlib import Path
 
 TITLES = {"compile": "Compiling", "cache": "The cache on clusters", "runtime": "Launches and memory",
           "ops": "The kernel library"}
+LONG_TABLE = 30
 
 
 @dataclass
@@ -60,16 +61,22 @@ def tables(suites: list[Suite], aligned: bool) -> str:
         table += [row.cells() for row in suite.rows]
         widths = [max(len(cells[column]) for cells in table) if aligned else 0 for column in range(6)]
         lines += [f"### {suite.title}", "", "; ".join(dict.fromkeys(suite.hardware)), ""]
-        lines += ["| " + " | ".join(map(str.ljust, cells, widths)) + " |" for cells in table] + [""]
+        body = ["| " + " | ".join(map(str.ljust, cells, widths)) + " |" for cells in table]
+        if not aligned and len(suite.rows) > LONG_TABLE:
+            missed = sum(row.verdict == "missed" for row in suite.rows)
+            summary = f"{len(suite.rows)} rows, of which {missed} miss their target"
+            body = [f"<details><summary>{summary}</summary>", "", *body, "", "</details>"]
+        lines += body + [""]
     return "\n".join(lines)
 
 
 def chart(suites: list[Suite]) -> str:
-    """A bar for each speed-up that has a target, on a logarithmic scale. Of rows with one target, the first four."""
+    """A bar for each speed-up that has a target, on a logarithmic scale. Of many alike, the worst and the best."""
     rows: list[Row] = []
     for suite in suites:
-        targeted = [row for row in suite.rows if row.faster and row.target > 1]
-        rows += [row for at, row in enumerate(targeted) if sum(r.target == row.target for r in targeted[:at]) < 4]
+        for target in dict.fromkeys(row.target for row in suite.rows if row.faster and row.target > 1):
+            alike = sorted((row for row in suite.rows if row.faster and row.target == target), key=lambda r: r.ratio)
+            rows += alike if len(alike) <= 4 else [alike[0], alike[-1]]
     left, decade, step = 470, 95, 20
     height = step * len(rows) + 50
 

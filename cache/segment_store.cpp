@@ -129,8 +129,8 @@ void SegmentStore::Publish() {
     auto entries = std::exchange(pending_, {});
     pending_bytes_ = 0;
     std::ranges::sort(entries, {}, [](const Entry& e) { return std::pair(IdOf(e.GetKey()), e.GetLabel().kind); });
-    const auto repeats = std::ranges::unique(entries, {}, [](const Entry& e) { return IdOf(e.GetKey()); });
-    entries.erase(repeats.begin(), repeats.end());
+    const auto same_key = [](const Entry& one, const Entry& other) { return one.GetKey() == other.GetKey(); };
+    entries.erase(std::unique(entries.begin(), entries.end(), same_key), entries.end());
 
     // The nodes of one job all compile the same programs, and only the first need publish them.
     Refresh();

@@ -2,14 +2,18 @@
 
 #include <olc/argument.hpp>
 #include <olc/buffer.hpp>
+#include <olc/builtin.hpp>
 #include <olc/cache_admin.hpp>
 #include <olc/code_object.hpp>
 #include <olc/compiler.hpp>
+#include <olc/copy_tensor.hpp>
 #include <olc/device.hpp>
 #include <olc/dim3.hpp>
+#include <olc/entrywise.hpp>
 #include <olc/error.hpp>
 #include <olc/event.hpp>
 #include <olc/export.hpp>
+#include <olc/fused_cg.hpp>
 #include <olc/handle.hpp>
 #include <olc/kernel.hpp>
 #include <olc/log.hpp>
@@ -18,7 +22,9 @@
 #include <olc/occupancy.hpp>
 #include <olc/options.hpp>
 #include <olc/program.hpp>
+#include <olc/reduce.hpp>
 #include <olc/shared_memory.hpp>
 #include <olc/source.hpp>
 #include <olc/stream.hpp>
 #include <olc/target.hpp>
+#include <olc/view.hpp>

@@ -135,8 +135,8 @@ Options::Options(std::string_view params) {
     std::erase(include_directories, "");
     std::ranges::reverse(macros);
     std::ranges::stable_sort(macros, {}, &Macro::name);
-    const auto overridden = std::ranges::unique(macros, {}, &Macro::name);
-    macros.erase(overridden.begin(), overridden.end());
+    const auto same_name = [](const Macro& one, const Macro& other) { return one.name == other.name; };
+    macros.erase(std::unique(macros.begin(), macros.end(), same_name), macros.end());
 }
 
 bool Options::NamesFiles() const {

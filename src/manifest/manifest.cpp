@@ -26,10 +26,10 @@ public:
         const auto document = Parse();
         CheckKeys(document, {"arch", "program"});
         const auto targets = Texts(document.get("arch"), "arch");
-        if (const auto* programs = document.get("program")) {
-            if (!programs->is_array_of_tables()) Fail(*programs, "programs are written as [[program]]");
-            for (const auto& program : *programs->as_array()) ReadProgram(*program.as_table(), targets);
-        }
+        const auto* programs = document.get("program");
+        if (!programs || !programs->is_array_of_tables())
+            Fail(programs ? *programs : document, "expected a [[program]]");
+        for (const auto& program : *programs->as_array()) ReadProgram(*program.as_table(), targets);
         return std::move(requests_);
     }
 

@@ -113,7 +113,12 @@ private:
                                {"message", error.what()}});
             return;
         }
-        if (!code->Log().empty() && said_.insert(code->Log()).second) progress.Say(code->Log());
+        auto remarks = code->Log();
+        if (code->Kernels().empty()) {
+            remarks += fmt::format("olc-compile: warning: {} has no kernels; a template's instances must be listed",
+                                   request.source);
+        }
+        if (!remarks.empty() && said_.insert(remarks).second) progress.Say(remarks);
         if (!arguments_.output.empty()) Save(arguments_.output, code->Image());
         if (arguments_.resources) NoteResources(request, *code);
     }
