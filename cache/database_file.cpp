@@ -1,6 +1,7 @@
 #include "cache/database_file.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "cache/entry.hpp"
 #include "support/file.hpp"
@@ -24,11 +25,12 @@ constexpr const char* kTables = R"(
     CREATE TABLE counters(name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 )";
 
-bool IsDamage(const SqliteError& error) {
+bool IsDamage(const SqliteError& error, const std::string& path) {
+    // A damaged header can claim that a writable file is not.
+    if (error.ExtendedCode() == SQLITE_READONLY) return ::access(path.c_str(), W_OK) == 0;
     // Our statements are fixed and valid, so a plain error or a broken constraint means that the tables are not ours.
     const int code = error.Code();
-    return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT ||
-           error.ExtendedCode() == SQLITE_READONLY;
+    return code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT;
 }
 
 }  // namespace
@@ -91,7 +93,7 @@ void DatabaseFile::Use(const std::function<void(Database&)>& work) {
             database_.reset();
             // A stopped process can hold its lock for ever. That costs one wait, not one for each kernel.
             lock_seems_stuck_ = error.Code() == SQLITE_BUSY;
-            if (frozen_ || !may_retry || !(moved || IsDamage(error))) {
+            if (frozen_ || !may_retry || !(moved || IsDamage(error, path_))) {
                 throw Error(fmt::format("cannot use {}: {}", path_, error.what()));
             }
             if (moved) continue;

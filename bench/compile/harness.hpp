@@ -94,7 +94,7 @@ public:
             try {
                 return Execute({"bench-plain", library_, std::to_string(threads), path});
             } catch (const Error&) {
-                if (threads == 1 || attempt == 10) throw;
+                if (threads == 1 || attempt == 100) throw;
             }
         }
     }

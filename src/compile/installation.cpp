@@ -27,17 +27,27 @@ Strings SystemDirectories() {
 
 void Append(Strings& list, const Strings& more) { list.insert(list.end(), more.begin(), more.end()); }
 
-/// A build ID stands for a library's code. Without one, the bytes are hashed, in parts that run side by side.
+/// A build ID stands for a library's code. Without one, all that gets loaded is hashed, in halves that run side by
+/// side.
 std::string Identify(const std::string& library) {
     const MappedFile file(library);
     const auto bytes = file.Bytes();
-    if (const auto ids = ElfFile(bytes).Notes("GNU", NT_GNU_BUILD_ID); !ids.empty()) {
+    const ElfFile elf(bytes);
+    if (const auto ids = elf.Notes("GNU", NT_GNU_BUILD_ID); !ids.empty()) {
         return fmt::format("{} {}", Hex(ids[0]), bytes.size());
     }
-    const auto half = bytes.size() / 2;
-    auto second = std::async(std::launch::async | std::launch::deferred, Fingerprint, bytes.substr(half));
-    const auto first = Fingerprint(bytes.substr(0, half));
-    return first + second.get();
+    const auto fingerprint_half = [&](bool first) {
+        std::string prints;
+        for (const auto& section : elf.Sections()) {
+            if (!(section.header.sh_flags & SHF_ALLOC)) continue;
+            const auto half = section.bytes.size() / 2;
+            prints += Fingerprint(first ? section.bytes.substr(0, half) : section.bytes.substr(half));
+        }
+        return prints;
+    };
+    auto second = std::async(std::launch::async | std::launch::deferred, fingerprint_half, false);
+    const auto first = fingerprint_half(true);
+    return fmt::format("{} {}", Fingerprint(first + second.get()), bytes.size());
 }
 
 }  // namespace

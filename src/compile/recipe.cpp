@@ -36,21 +36,17 @@ Options ParseOptions(const CompileRequest& request, const Settings& settings) {
     return Options(request.params + ' ' + settings.appended_hip_options);
 }
 
-Strings InstancesAmong(const Strings& kernels) {
+Strings CheckedInstances(const Strings& kernels) {
     if (kernels.size() > kMaxInstances)
         throw Error(fmt::format("a program may list at most {} kernels", kMaxInstances));
-    Strings instances;
-    for (const auto& kernel : kernels) {
-        if (!IsTemplateInstance(kernel)) continue;
-        const auto& name = instances.emplace_back(CanonicalName(kernel));
+    auto instances = InstancesAmong(kernels);
+    for (const auto& name : instances) {
         // It goes into generated source, where it must stay one expression.
         if (name.find_first_of(std::string_view(";#\"\\\0", 5)) != name.npos || Contains(name, "//") ||
             Contains(name, "/*")) {
-            throw Error(fmt::format("'{}' is not a kernel name", kernel));
+            throw Error(fmt::format("'{}' is not a kernel name", name));
         }
     }
-    std::ranges::sort(instances);
-    instances.erase(std::unique(instances.begin(), instances.end()), instances.end());
     return instances;
 }
 
@@ -83,7 +79,7 @@ Recipe::Recipe(const CompileRequest& request, const Settings& settings, Toolchai
       target_(ChooseTarget(request, options_)),
       accept_compatible_target_(request.accept_compatible_target),
       kernels_(request.kernels),
-      instances_(InstancesAmong(kernels_)),
+      instances_(CheckedInstances(kernels_)),
       toolchain_(toolchains.For(target_.GetVendor())),
       tree_(FindProgramSource(request, settings.kernel_path, reader), Places(request, options_, settings, toolchain_),
             options_.forced_includes, reader, toolchain_.Headers()) {}

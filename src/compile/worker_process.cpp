@@ -65,12 +65,8 @@ WorkerProcess::WorkerProcess(const Settings& settings) {
     std::vector<std::string> arguments{kWorkerPath, protocol::kVersion, std::to_string(::getpid())};
     arguments.insert(arguments.end(), settings.scratch_roots.begin(), settings.scratch_roots.end());
     auto environment = settings.worker_environment;
-    // The vendors' own caches would only repeat ours. Huge pages spare a new worker thousands of page faults.
-    environment.insert(
-        environment.end(),
-        {"AMD_COMGR_CACHE=0", "CUDA_CACHE_DISABLE=1",
-         "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608:glibc.malloc.trim_threshold=268435456:"
-         "glibc.malloc.mmap_threshold=33554432:glibc.malloc.tcache_count=1024"});
+    // The vendors' own caches would only repeat ours.
+    environment.insert(environment.end(), {"AMD_COMGR_CACHE=0", "CUDA_CACHE_DISABLE=1"});
     pid_ = Spawn(std::move(arguments), std::move(environment), far_end.Get());
 }
 

@@ -43,4 +43,14 @@ std::string CanonicalName(std::string_view name) {
 
 bool IsTemplateInstance(std::string_view name) { return Contains(name.substr(0, name.find('(')), "<"); }
 
+std::vector<std::string> InstancesAmong(const std::vector<std::string>& kernels) {
+    std::vector<std::string> instances;
+    for (const auto& kernel : kernels) {
+        if (IsTemplateInstance(kernel)) instances.push_back(CanonicalName(kernel));
+    }
+    std::ranges::sort(instances);
+    instances.erase(std::unique(instances.begin(), instances.end()), instances.end());
+    return instances;
+}
+
 }  // namespace olc

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace olc {
 
@@ -13,5 +14,7 @@ std::string SourceName(const std::string& symbol);
 std::string CanonicalName(std::string_view name);
 /// Whether the compiler must be told of this kernel to emit it.
 bool IsTemplateInstance(std::string_view name);
+/// The template instances among `kernels`: canonical, sorted and each once.
+std::vector<std::string> InstancesAmong(const std::vector<std::string>& kernels);
 
 }  // namespace olc

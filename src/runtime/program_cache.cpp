@@ -7,20 +7,6 @@
 #include "src/source/registry.hpp"
 
 namespace olc::detail {
-namespace {
-
-/// Sorted, and each in one spelling.
-std::vector<std::string> InstancesAmong(const std::vector<std::string>& kernels) {
-    std::vector<std::string> instances;
-    for (const auto& kernel : kernels) {
-        if (IsTemplateInstance(kernel)) instances.push_back(CanonicalName(kernel));
-    }
-    std::ranges::sort(instances);
-    instances.erase(std::unique(instances.begin(), instances.end()), instances.end());
-    return instances;
-}
-
-}  // namespace
 
 struct ProgramCache::Entry {
     Names instances;

@@ -36,7 +36,8 @@ std::optional<SourceReader::Result> SourceReader::Read(const std::string& path) 
     if (stamp.size > kMaxSourceSize) throw Error(path + " is larger than the limit of 64 MiB");
 
     SharedText text;
-    if (const std::scoped_lock lock(mutex_); true) {
+    {
+        const std::scoped_lock lock(mutex_);
         if (const auto known = known_.find(path); known != known_.end()) {
             if (known->second.settled && known->second.result.stamp == stamp) return known->second.result;
             text = known->second.result.text;
