@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include <olc/code_object.hpp>
 
 #include "src/object/elf_file.hpp"
@@ -16,8 +18,8 @@ CodeObject::Contents ReadImage(std::string image);
 CodeObject::Contents ReadHsaco(const ElfFile& elf);
 CodeObject::Contents ReadCubin(const ElfFile& elf);
 
-/// The function that the pointer `variable` of an hsaco is initialised with.
-std::string FunctionPointedAt(const ElfFile& elf, std::string_view variable);
+/// For each pointer variable of an hsaco, the function that it is initialised with.
+std::map<std::string_view, std::string_view> FunctionPointers(const ElfFile& elf);
 /// `hipcc --genco` wraps its code objects in a bundle. Returns the one for `device`, or `image` if it is no bundle.
 std::string Unbundle(std::string image, const TargetProperties& device);
 

@@ -87,21 +87,22 @@ CodeObject::Contents ReadHsaco(const ElfFile& elf) {
     }
 }
 
-std::string FunctionPointedAt(const ElfFile& elf, std::string_view variable) {
-    const auto symbols = elf.Symbols(SHT_DYNSYM);
-    const auto pointer = std::ranges::find(symbols, variable, &ElfFile::Symbol::name);
+std::map<std::string_view, std::string_view> FunctionPointers(const ElfFile& elf) {
+    std::map<std::string_view, std::string_view> pointers;
     const auto* relocations = elf.FindSection(".rela.dyn");
-    if (pointer == symbols.end() || !relocations) return {};
-    for (const auto& relocation : ElfFile::Table<Elf64_Rela>(relocations->bytes)) {
-        if (relocation.r_offset != pointer->entry.st_value) continue;
-        if (const auto index = ELF64_R_SYM(relocation.r_info)) return std::string(symbols.at(index).name);
-        for (const auto& [name, entry] : elf.Symbols(SHT_SYMTAB)) {
-            if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC && std::cmp_equal(entry.st_value, relocation.r_addend)) {
-                return std::string(name);
-            }
-        }
+    if (!relocations) return pointers;
+    std::map<std::uint64_t, std::string_view> variables, functions;
+    for (const auto& [name, entry] : elf.Symbols(SHT_SYMTAB)) {
+        if (ELF64_ST_TYPE(entry.st_info) == STT_OBJECT) variables[entry.st_value] = name;
+        if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC) functions[entry.st_value] = name;
     }
-    return {};
+    const auto dynamic_symbols = elf.Symbols(SHT_DYNSYM);
+    for (const auto& relocation : ElfFile::Table<Elf64_Rela>(relocations->bytes)) {
+        const auto symbol = ELF64_R_SYM(relocation.r_info);
+        pointers[variables[relocation.r_offset]] =
+            symbol ? dynamic_symbols.at(symbol).name : functions[relocation.r_addend];
+    }
+    return pointers;
 }
 
 std::string Unbundle(std::string image, const TargetProperties& device) {

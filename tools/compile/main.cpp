@@ -91,7 +91,8 @@ private:
                 Collect(requests_[done++], pending.front(), progress);
                 pending.pop_front();
             }
-            progress.Show(done);
+            const auto so_far = compiler_.Statistics();
+            progress.Show(so_far.compiled + so_far.cached + so_far.failed);
         }
         if (interrupted_by) compiler_.Cancel();
     }

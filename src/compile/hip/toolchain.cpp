@@ -119,8 +119,9 @@ public:
     }
 
     CodeObject::Contents Interpret(protocol::Outcome& outcome, std::size_t instance_count) const override {
+        auto pointers = FunctionPointers(ElfFile(outcome.output));
         for (std::size_t index = 0; index < instance_count; ++index) {
-            outcome.symbols.push_back(FunctionPointedAt(ElfFile(outcome.output), PointerName(index)));
+            outcome.symbols.emplace_back(pointers[PointerName(index)]);
         }
         auto contents = ReadImage(std::move(outcome.output));
         contents.log = std::move(outcome.log);
