@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::string_view kPresent = "olc-present.h", kSiteBegin = "olc-site ", kSiteEnd = " olc-end";
 
-std::string LineMarker(std::string_view name) {
+std::string LineMarker(std::string_view name, std::ptrdiff_t line = 1) {
     std::string literal;
     for (const char c : name) {
         const bool plain = c != '"' && c != '\\' && c != '?' && static_cast<unsigned char>(c) >= ' ';
         literal += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
     }
-    return fmt::format("#line 1 \"{}\"\n", literal);
+    return fmt::format("#line {} \"{}\"\n", line, literal);
 }
 
 std::string IncludeLine(const Unit& unit) { return fmt::format("#include \"{}\"\n", unit.flat_name); }
@@ -105,7 +105,13 @@ Snapshot TakeSnapshot(const SourceTree& tree, std::string_view macro_lines, cons
     Snapshot snapshot;
     Renderer renderer(tree, snapshot.headers);
     const auto preamble = tree.Preamble();
-    for (const Unit* unit : preamble) snapshot.source += IncludeLine(*unit);
+    const SourceText& main = *tree.Main().text;
+    for (std::size_t index = 0; index < preamble.size(); ++index) {
+        const auto before = std::string_view(main.text).substr(0, main.scan.directives[index].begin);
+        if (style.numbers_preamble)
+            snapshot.source += LineMarker(tree.Main().name, std::ranges::count(before, '\n') + 1);
+        snapshot.source += IncludeLine(*preamble[index]);
+    }
     snapshot.source.append(style.after_preamble).append(LineMarker("<command line>")).append(macro_lines);
     for (const Unit* unit : tree.ForcedIncludes()) snapshot.source += IncludeLine(*unit);
     snapshot.source += renderer.Render(tree.Main(), preamble.size());

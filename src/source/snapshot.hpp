@@ -18,6 +18,7 @@ struct Snapshot {
 struct SnapshotStyle {
     std::string_view after_preamble;    ///< marks where a precompiled header may end
     std::string_view in_system_header;  ///< silences warnings there
+    bool numbers_preamble = false;      ///< with #line, which would stop NVRTC from precompiling it
 };
 
 /// `macro_lines` go between the preamble and the user's text.

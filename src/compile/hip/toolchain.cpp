@@ -62,7 +62,7 @@ std::string ReadBuiltinHeader(const Installation& installation) {
 class HipToolchain : public Toolchain {
 public:
     HipToolchain(const Settings& settings, cache::BinaryCache& cache)
-        : Toolchain({Vendor::Amd, "amd", true, {"", "#pragma clang system_header\n"}, settings.hip_environment},
+        : Toolchain({Vendor::Amd, "amd", true, {"", "#pragma clang system_header\n", true}, settings.hip_environment},
                     FindInstallation(settings), cache) {}
 
     Strings Arguments(const Options& options) const override {
