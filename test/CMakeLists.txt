@@ -12,7 +12,6 @@ file(MAKE_DIRECTORY ${olc_test_dir})
 file(CREATE_LINK ../../lib/olc ${olc_test_dir}/olc SYMBOLIC)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-list(FILTER support_sources EXCLUDE REGEX tsan_suppressions)  # nothing calls it, so it is linked directly
 add_library(olc_test_support STATIC ${support_sources})
 target_link_libraries(olc_test_support PUBLIC olc_core GTest::gmock)
 target_compile_definitions(olc_test_support PRIVATE OLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -22,7 +21,7 @@ target_compile_definitions(olc_test_support PRIVATE OLC_SOURCE_DIR="${PROJECT_SO
                            OLC_TEST_NVRTC="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC}>")
 
 function(olc_add_test name)
-    add_executable(${name} ${ARGN} ${PROJECT_SOURCE_DIR}/test/support/tsan_suppressions.cpp)
+    add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE olc_core olc_test_support GTest::gtest_main)
     # Optimising the tests themselves would double their build time.
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)

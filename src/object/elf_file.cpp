@@ -68,12 +68,6 @@ std::vector<ElfFile::Symbol> ElfFile::Symbols(std::uint32_t table_type) const {
     return symbols;
 }
 
-std::string_view ElfFile::BytesFrom(const Symbol& symbol) const {
-    const Section& section = SectionAt(symbol.entry.st_shndx);
-    const auto offset = symbol.entry.st_value - section.header.sh_addr;
-    return Slice(section.bytes, offset, section.bytes.size() - offset);
-}
-
 std::vector<std::string_view> ElfFile::Notes(std::string_view owner, std::uint32_t type) const {
     std::vector<std::string_view> notes;
     for (const Section& section : sections_) {

@@ -30,8 +30,6 @@ public:
     const Section* FindSection(std::string_view name) const;
     /// From the table of that type: SHT_SYMTAB or SHT_DYNSYM.
     std::vector<Symbol> Symbols(std::uint32_t table_type) const;
-    /// To the end of its section.
-    std::string_view BytesFrom(const Symbol& symbol) const;
     std::vector<std::string_view> Notes(std::string_view owner, std::uint32_t type) const;
     /// The strings of the dynamic entries with that tag: DT_NEEDED, DT_RUNPATH and so on.
     std::vector<std::string_view> DynamicStrings(std::int64_t tag) const;

@@ -172,6 +172,9 @@ TEST_F(FaultTest, AStoppedProcessThatHoldsTheDatabaseCostsOneWait) {
 }
 
 TEST_F(FaultTest, ACompilerWorksOnBothSidesOfAFork) {
+#ifdef __SANITIZE_THREAD__
+    GTEST_SKIP() << "the thread sanitizer cannot start threads in the child of a process that has some";
+#endif
     std::optional<Compiler> compiler(options_);
     const auto expected = compiler->Compile(Numbered(1)).Image();
     auto in_flight = compiler->CompileAsync(Numbered(2));

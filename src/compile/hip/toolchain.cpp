@@ -44,17 +44,18 @@ Installation FindInstallation(const Settings& settings) {
     return installation;
 }
 
-/// The text that hipRTC includes before each program. Empty if none of its libraries shows it.
+/// The text that hipRTC includes before each program, or nothing. It is found by one of its lines, because not each
+/// build exports a symbol for it.
 std::string ReadBuiltinHeader(const Installation& installation) {
+    constexpr std::string_view kLine = "#define __device__ __attribute__((device))";
     for (const auto& library : installation.libraries) {
         if (!Contains(fs::path(library).filename().string(), "hip")) continue;
         const MappedFile file(library);
-        const ElfFile elf(file.Bytes());
-        for (const auto& symbol : elf.Symbols(SHT_DYNSYM)) {
-            if (symbol.name != "__hipRTC_header" || symbol.entry.st_shndx == SHN_UNDEF) continue;
-            const auto bytes = elf.BytesFrom(symbol);  // the symbol states no size; a NUL ends the text
-            return std::string(bytes.substr(0, bytes.find('\0')));
-        }
+        const auto bytes = file.Bytes();
+        const auto at = bytes.find(kLine);
+        if (at == bytes.npos) continue;
+        const auto start = bytes.rfind('\0', at) + 1;
+        return std::string(bytes.substr(start, bytes.find('\0', at) - start));
     }
     return {};
 }
