@@ -29,7 +29,7 @@ struct Job {
     std::vector<std::string> libraries;
     std::string target;
     std::vector<std::string> arguments;
-    std::string source;
+    std::string source;  ///< to precompile, the built-in header
     std::vector<Header> headers;
     std::vector<std::string> instances;
     /// Names the precompiled header to use. Its bytes are sent only when the worker asks.

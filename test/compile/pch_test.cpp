@@ -16,7 +16,7 @@ constexpr const char* kSensitiveSource = R"(
 template <int Width> __device__ __noinline__ float Rotate(float x) { return __shfl_xor(x, 1, Width) + __shfl_down(x, 1); }
 extern "C" __global__ void k(float* x, double* y, __half* h, int* n) {
     assert(*n > 0);
-#ifdef __hip_assert
+#if HIP_VERSION_MAJOR >= 6
     __hip_assert(*n < 9);
 #endif
     const float4 v = make_float4(x[0], x[1], x[2], x[3]) * 2.0f;

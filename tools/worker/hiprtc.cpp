@@ -34,10 +34,15 @@ struct Hiprtc {
     decltype(hiprtcGetCode) get_bitcode = library.Find<decltype(::hiprtcGetCode)>("hiprtcGetBitcode");
 };
 
-const std::string& Named(const Strings& libraries, std::string_view name) {
-    const auto found = std::ranges::find_if(
-        libraries, [&](const std::string& path) { return path.find(name, path.rfind('/')) != std::string::npos; });
-    return found == libraries.end() ? libraries.back() : *found;
+bool NameHolds(const std::string& path, std::string_view part) {
+    return path.find(part, path.rfind('/')) != std::string::npos;
+}
+
+const std::string& ComgrAmong(const Strings& libraries) {
+    const auto found =
+        std::ranges::find_if(libraries, [](const std::string& path) { return NameHolds(path, "comgr"); });
+    if (found == libraries.end()) throw Error("libamd_comgr is a link to a file of another name");
+    return *found;
 }
 
 /// Cuts `/tmp/.../comgr-1a2b3c/include/` off the front of file names.
@@ -64,7 +69,9 @@ bool DependsOnOrderInHeader(std::string_view code) {
 class HiprtcBackend : public Backend {
 public:
     explicit HiprtcBackend(const Strings& libraries)
-        : api_{SharedLibrary(libraries.back())}, comgr_(Named(libraries, "comgr")) {}
+        : api_{SharedLibrary(libraries.back())},
+          comgr_(ComgrAmong(libraries)),
+          is_rocm_5_(!api_.get_bitcode || NameHolds(libraries.back(), ".so.5")) {}
 
     Outcome Run(const Job& job) override {
         comgr_.CheckTarget(job.target);
@@ -107,18 +114,15 @@ private:
     Outcome Precompile(const Job& job, Strings arguments) const {
         arguments.insert(arguments.end(), {"-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files"});
         Outcome outcome;
-        if (api_.get_bitcode) {
+        if (!is_rocm_5_) {
             // With this flag hipRTC stops after the front end and hands over whatever that wrote.
             arguments.emplace_back("-fgpu-rdc");
             outcome = Compile("\n", {}, arguments, api_.get_bitcode_size, api_.get_bitcode);
         } else {
-            // Before 5.3 it cannot, so comgr is called as hipRTC calls it.
-            const SharedLibrary builtins(Named(job.libraries, "builtins"));
-            const std::string_view header(builtins.Require<char>("__hipRTC_header"),
-                                          *builtins.Require<unsigned>("__hipRTC_header_size"));
+            // ROCm 5's does not, so comgr is called as hipRTC calls it there.
             arguments.insert(arguments.begin(),
                              {"-O3", "-mcumode", "-D__HIPCC_RTC__", "-include", "hiprtc_runtime.h", "-nogpuinc"});
-            outcome.output = comgr_.RunFrontEnd(job.target, arguments, "hiprtc_runtime.h", header);
+            outcome.output = comgr_.RunFrontEnd(job.target, arguments, "hiprtc_runtime.h", job.source);
         }
         if (outcome.status == Outcome::Status::Done) TrimPch(outcome.output);
         return outcome;
@@ -136,6 +140,7 @@ private:
 
     Hiprtc api_;
     Comgr comgr_;
+    bool is_rocm_5_;
     std::deque<std::string> pchs_;
 };
 

@@ -108,6 +108,7 @@ public:
         job.task = protocol::Job::Task::Precompile;
         job.libraries = compile.libraries;
         job.target = compile.target;
+        job.source = Builtin().text;
         // All arguments belong to the header but for two that are known to act only after parsing.
         for (auto argument = compile.arguments.begin(); argument != compile.arguments.end(); ++argument) {
             if (*argument == "-mllvm" && (argument[-1] != "-Xclang") && argument + 1 != compile.arguments.end()) {
