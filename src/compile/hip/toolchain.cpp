@@ -54,8 +54,12 @@ std::string ReadBuiltinHeader(const Installation& installation) {
         const auto bytes = file.Bytes();
         const auto at = bytes.find(kLine);
         if (at == bytes.npos) continue;
-        const auto start = bytes.rfind('\0', at) + 1;
-        return std::string(bytes.substr(start, bytes.find('\0', at) - start));
+        // The text is followed at once by its size, in four bytes of which at least the last is zero.
+        const auto earliest = bytes.rfind('\0', at) + 1, zero = bytes.find('\0', at);
+        for (auto end = zero - 3; end <= zero; ++end) {
+            const auto size = LoadAt<std::uint32_t>(bytes, end);
+            if (size >= end - at && size <= end - earliest) return std::string(bytes.substr(end - size, size));
+        }
     }
     return {};
 }
