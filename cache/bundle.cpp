@@ -88,6 +88,7 @@ void BundleWriter::Add(const Entry& entry) {
 
 void BundleWriter::Spill() {
     file_.Write(pending_bytes_);
+    ::sync_file_range(file_.Get(), 0, 0, SYNC_FILE_RANGE_WRITE);  // the disk works while the rest is gathered
     index_file_.Write(pending_index_);
     pending_bytes_.clear();
     pending_index_.clear();

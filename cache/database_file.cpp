@@ -52,7 +52,10 @@ void DatabaseFile::Open() {
     database_ = std::make_unique<Database>(path_, frozen_);
     database_->SetPatience(lock_seems_stuck_ ? 2ms : 3s);
     // No fsync: a killed process leaves a whole file, and after a power cut the checksums find any damage.
-    database_->RunScript("PRAGMA synchronous = OFF; PRAGMA cache_size = -4096; PRAGMA cell_size_check = ON");
+    // Each statement's undo log would otherwise go to a file in TMPDIR, at six writes an entry.
+    database_->RunScript(
+        "PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF;"
+        "PRAGMA cache_size = -4096; PRAGMA cell_size_check = ON");
     CheckFormat();
 }
 

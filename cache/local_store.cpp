@@ -53,6 +53,8 @@ std::size_t Evict(Database& database, std::uint64_t max_size, std::int64_t cutof
         for (const auto id : victims) Erase(database, id);
         evicted += victims.size();
     }
+    // At once, because SQLite searches its whole list of free pages for each page that it moves.
+    if (database.Scalar("PRAGMA freelist_count") > 0) database.Run("PRAGMA incremental_vacuum");
     return evicted;
 }
 
@@ -122,7 +124,6 @@ void LocalStore::Put(std::span<const Entry> entries) {
                              Microseconds());
             }
             Evict(database, max_size_, 0, std::numeric_limits<std::size_t>::max());
-            if (database.Scalar("PRAGMA freelist_count") > 0) database.Run("PRAGMA incremental_vacuum");
         });
     });
 }
@@ -234,13 +235,6 @@ std::size_t LocalStore::Prune(std::uint64_t max_size, std::chrono::system_clock:
     for (std::size_t evicted = kEntriesAtOnce; evicted >= kEntriesAtOnce; total += evicted) {
         file_.Use([&](Database& database) {
             database.Transact([&] { evicted = Evict(database, max_size, Microseconds(cutoff), kEntriesAtOnce); });
-        });
-    }
-    for (bool shrinking = true; shrinking;) {
-        file_.Use([&](Database& database) {
-            const auto spare = database.Scalar("PRAGMA freelist_count");
-            database.Run("PRAGMA incremental_vacuum(4096)");
-            shrinking = database.Scalar("PRAGMA freelist_count") < spare;
         });
     }
     return total;

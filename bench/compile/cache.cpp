@@ -63,7 +63,7 @@ void FetchFromServer(Harness& harness) {
 }
 
 std::map<std::string, Harness::Run> Administer(Harness& harness, const char* count) {
-    const auto cache = harness.NewPath(), bundle = harness.NewPath();
+    const auto cache = harness.NewPath(), bundle = harness.NewPath(), imported = harness.NewPath();
     harness.Execute({"olc-compile", "--manifest", kCorpus, "--arch", harness.Target(), "--cache-dir", cache});
     harness.Execute({"bench-fill", cache, count});
     std::map<std::string, Harness::Run> runs;
@@ -75,8 +75,9 @@ std::map<std::string, Harness::Run> Administer(Harness& harness, const char* cou
         runs[verb].output = std::string();
     };
     for (const auto& arguments : {Strings{"stats"}, {"verify"}, {"export", bundle}}) time(arguments, cache);
-    time({"import", bundle}, harness.NewPath());
+    time({"import", bundle}, imported);
     time({"prune", "--max-size", std::to_string(fs::file_size(cache + "/olc.sqlite") / 2)}, cache);
+    for (const auto& path : {cache, bundle, imported}) fs::remove_all(path);
     return runs;
 }
 

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <limits>
 
 #include <olc/cache_admin.hpp>
 
@@ -12,15 +13,20 @@ namespace {
 using cache::Entry;
 using cache::Kind;
 
-cache::EntryStream StreamOf(cache::LocalStore& store, std::size_t& damaged, std::int64_t first_id) {
-    return [&store, &damaged, page = cache::LocalStore::Page{.next_id = first_id}, at = std::size_t{0}]() mutable {
-        while (at == page.entries.size() && page.next_id) {
-            page = store.ReadPage(*page.next_id);
-            damaged += page.damaged;
-            at = 0;
-        }
-        return at < page.entries.size() ? std::optional(std::move(page.entries[at++])) : std::nullopt;
-    };
+struct IdRange {
+    std::int64_t first = 0, last = std::numeric_limits<std::int64_t>::max();
+};
+
+cache::EntryStream StreamOf(cache::LocalStore& store, std::size_t& damaged, IdRange ids = {}) {
+    return
+        [&store, &damaged, ids, page = cache::LocalStore::Page{.next_id = ids.first}, at = std::size_t{0}]() mutable {
+            while (at == page.entries.size() && page.next_id && *page.next_id <= ids.last) {
+                page = store.ReadPage(*page.next_id);
+                damaged += page.damaged;
+                at = 0;
+            }
+            return at < page.entries.size() ? std::optional(std::move(page.entries[at++])) : std::nullopt;
+        };
 }
 
 bool IsProgram(const Entry& entry) { return entry.GetLabel().kind == Kind::Result; }
@@ -47,12 +53,12 @@ public:
         return *cache.Local();
     }
 
-    /// Each entry of this host's database and of what the cache directory shares, once. Entries below `first_id` may
+    /// Each entry of this host's database and of what the cache directory shares, once. Entries outside `ids` may
     /// be left out.
-    void ForEach(const cache::EntryVisitor& visit, std::int64_t first_id = 0) {
+    void ForEach(const cache::EntryVisitor& visit, IdRange ids = {}) {
         std::size_t damaged = 0;
-        std::vector streams{StreamOf(Local(), damaged, first_id)};
-        if (cache.Frozen()) streams.push_back(StreamOf(*cache.Frozen(), damaged, first_id));
+        std::vector streams{StreamOf(Local(), damaged, ids)};
+        if (cache.Frozen()) streams.push_back(StreamOf(*cache.Frozen(), damaged, ids));
         if (cache.Network()) {
             for (auto& segment : cache.Network()->Segments()) streams.push_back(cache::StreamOf(segment, damaged));
         }
@@ -103,6 +109,7 @@ CachedProgramDetails CacheAdmin::Show(const std::string& key) {
     if (key.empty() || std::from_chars(lowest.data(), lowest.data() + 16, prefix, 16).ptr != lowest.data() + 16) {
         throw Error(fmt::format("'{}' is not a key; `olc-cache list` shows them", key));
     }
+    const std::uint64_t open_digits = key.size() < 16 ? ~std::uint64_t{0} >> (4 * key.size()) : 0;
     std::optional<Entry> match;
     impl_->ForEach(
         [&](const Entry& entry) {
@@ -110,7 +117,7 @@ CachedProgramDetails CacheAdmin::Show(const std::string& key) {
             if (match) throw Error(fmt::format("more than one key starts with {}", key));
             match = entry;
         },
-        static_cast<std::int64_t>(prefix >> 1));
+        {static_cast<std::int64_t>(prefix >> 1), static_cast<std::int64_t>((prefix | open_digits) >> 1)});
     if (!match) throw Error(fmt::format("no cached program has the key {}", key));
 
     auto contents = Deserialize(match->Payload());
@@ -124,8 +131,8 @@ CachedProgramDetails CacheAdmin::Show(const std::string& key) {
 VerifyResult CacheAdmin::Verify() {
     std::size_t damaged = impl_->Local().CheckStructure() ? 0 : 1;
     if (auto* network = impl_->cache.Network()) damaged += network->Repair();
-    std::uint64_t sound = Drain(StreamOf(impl_->Local(), damaged, 0));
-    if (auto* frozen = impl_->cache.Frozen()) sound += Drain(StreamOf(*frozen, damaged, 0));
+    std::uint64_t sound = Drain(StreamOf(impl_->Local(), damaged));
+    if (auto* frozen = impl_->cache.Frozen()) sound += Drain(StreamOf(*frozen, damaged));
     if (auto* network = impl_->cache.Network()) {
         for (const auto& segment : network->Segments()) sound += segment->Count();
     }

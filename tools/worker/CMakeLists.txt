@@ -1,6 +1,6 @@
 add_executable(olc-worker main.cpp scratch_directory.cpp ${PROJECT_SOURCE_DIR}/support/file.cpp)
 if(OLC_WITH_HIP)
-    target_sources(olc-worker PRIVATE hiprtc.cpp comgr.cpp pch_trim.cpp unused_libraries.cpp)
+    target_sources(olc-worker PRIVATE hiprtc.cpp comgr.cpp pch_trim.cpp unread_files.cpp)
     target_link_options(olc-worker PRIVATE LINKER:--export-dynamic-symbol=open)
 endif()
 if(OLC_WITH_CUDA)

@@ -10,7 +10,7 @@
 #include "tools/worker/backend.hpp"
 #include "tools/worker/comgr.hpp"
 #include "tools/worker/pch_trim.hpp"
-#include "tools/worker/unused_libraries.hpp"
+#include "tools/worker/unread_files.hpp"
 
 namespace olc::worker {
 namespace {
@@ -82,7 +82,7 @@ public:
             if (!job.pch.empty()) KeepPch(job);
             if (std::ranges::count(pchs_, job.pch_name) == 0) return {Outcome::Status::NeedsPch};
             // clang would check the header against temporary files that are long gone. The key does that job.
-            const UnusedLibrariesDiscarded discarded(job.target);
+            const UnreadFilesDiscarded discarded(job.target);
             auto tuned = arguments;
             tuned.insert(tuned.end(),
                          {"-Xclang", "-include-pch", "-Xclang", job.pch_name, "-Xclang", "-fno-validate-pch"});

@@ -1,5 +1,5 @@
 #undef _FORTIFY_SOURCE  // it would make open an inline function of the header's
-#include "tools/worker/unused_libraries.hpp"
+#include "tools/worker/unread_files.hpp"
 
 #include <algorithm>
 #include <cstdarg>
@@ -20,13 +20,12 @@ int SystemOpen(const char* path, int flags, mode_t mode) {
 }
 
 int Open(const char* path, int flags, mode_t mode) {
-    constexpr std::string_view kFolder = "/amdgcn/bitcode/";
-    const auto at = own_isa_file && (flags & O_CREAT) ? std::string_view(path).rfind(kFolder) : std::string_view::npos;
-    if (at == std::string_view::npos) return SystemOpen(path, flags, mode);
-    const std::string_view name = path + at + kFolder.size();
-    if (name == "opencl.bc") {
+    if (!own_isa_file || !(flags & O_CREAT)) return SystemOpen(path, flags, mode);
+    const std::string_view name = path;
+    const bool is_other_isa = name.find("/bitcode/oclc_isa_version_") != name.npos && !name.ends_with(*own_isa_file);
+    if (name.ends_with("/bitcode/opencl.bc")) {
         ::close(SystemOpen(path, flags, mode));  // clang checks that it exists
-    } else if (!name.starts_with("oclc_isa_version_") || name == *own_isa_file) {
+    } else if (!is_other_isa && !name.ends_with("/include/hiprtc_runtime.h")) {
         return SystemOpen(path, flags, mode);
     }
     return SystemOpen("/dev/null", O_WRONLY | O_CLOEXEC, 0);
@@ -34,13 +33,13 @@ int Open(const char* path, int flags, mode_t mode) {
 
 }  // namespace
 
-UnusedLibrariesDiscarded::UnusedLibrariesDiscarded(const std::string& target)
+UnreadFilesDiscarded::UnreadFilesDiscarded(const std::string& target)
     : own_isa_file_("oclc_isa_version_" + target.substr(3, target.find(':') - 3) + ".bc") {
     std::ranges::replace(own_isa_file_, '-', '_');
     own_isa_file = &own_isa_file_;
 }
 
-UnusedLibrariesDiscarded::~UnusedLibrariesDiscarded() { own_isa_file = nullptr; }
+UnreadFilesDiscarded::~UnreadFilesDiscarded() { own_isa_file = nullptr; }
 
 }  // namespace olc::worker
 
