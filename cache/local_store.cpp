@@ -1,5 +1,6 @@
 #include "cache/local_store.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace olc::cache {
@@ -43,13 +44,14 @@ std::size_t Evict(Database& database, std::uint64_t max_size, std::int64_t cutof
     while (evicted < limit) {
         auto excess = static_cast<std::int64_t>(std::max(BytesInUse(database), max_size) - max_size);
         std::vector<std::int64_t> victims;
-        for (auto oldest = database.Select("SELECT id, size, last_used FROM usage ORDER BY last_used LIMIT 256");
-             oldest.Step() && (excess > 0 || oldest.Integer(2) < cutoff);) {
+        for (auto oldest = database.Select("SELECT id, size, last_used FROM usage ORDER BY last_used");
+             evicted + victims.size() < limit && oldest.Step() && (excess > 0 || oldest.Integer(2) < cutoff);) {
             victims.push_back(oldest.Integer(0));
             // An entry can take up to twice its size in pages; going by that never evicts too much.
             excess -= 2 * oldest.Integer(1);
         }
         if (victims.empty()) break;
+        std::ranges::sort(victims);  // in the order of the pages, so that each is written once
         for (const auto id : victims) Erase(database, id);
         evicted += victims.size();
     }
@@ -229,8 +231,8 @@ bool LocalStore::CheckStructure() {
 }
 
 std::size_t LocalStore::Prune(std::uint64_t max_size, std::chrono::system_clock::time_point cutoff) {
-    // Short transactions let running apps in between.
-    constexpr std::size_t kEntriesAtOnce = 2048;
+    // Each transaction takes about a second, and lets running apps write in between.
+    constexpr std::size_t kEntriesAtOnce = 32768;
     std::size_t total = 0;
     for (std::size_t evicted = kEntriesAtOnce; evicted >= kEntriesAtOnce; total += evicted) {
         file_.Use([&](Database& database) {
