@@ -91,7 +91,7 @@ def permute(olc: Olc, kind: str, dtype: torch.dtype, shape: Sequence[int], order
 
 def transposes(olc: Olc, dtype: torch.dtype, chance: random.Random) -> None:
     def batches_of(size: int) -> int:
-        return chance.randrange(LARGE_BYTES, GIGABYTE) // (size * dtype.itemsize) + 1
+        return chance.randrange(LARGE_BYTES, GIGABYTE) // (size * int(dtype.itemsize)) + 1
 
     rows = chance.randrange(2000, 20000)
     matrices = [(25, 40), (1001, 999), (rows, batches_of(rows)), (16384, GIGABYTE // 16384 // dtype.itemsize)]

@@ -32,7 +32,7 @@ def microseconds(work: Work, repeats: int) -> float:
     work(repeats)
     stop.record()
     stop.synchronize()
-    return 1000 * start.elapsed_time(stop) / repeats
+    return float(1000 * start.elapsed_time(stop) / repeats)
 
 
 def time_in_turns(*works: Work) -> list[float]:
