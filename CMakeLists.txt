@@ -29,13 +29,16 @@ include(cmake/Dependencies.cmake)
 include(cmake/olcFunctions.cmake)
 
 # The worker comes before the sanitizer flags: it hosts the vendors' compilers, which are not clean under them.
-add_subdirectory(tools/worker)
+add_subdirectory(src/worker)
 if(OLC_SANITIZE)
     add_compile_options(-fsanitize=${OLC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${OLC_SANITIZE})
 endif()
 
 include(cmake/Library.cmake)
+if(OLC_WITH_HIP)
+    include(cmake/StandardLibrary.cmake)
+endif()
 add_subdirectory(tools)
 include(cmake/Install.cmake)
 

@@ -1,6 +1,7 @@
 #include "cache/binary_cache.hpp"
 
 #include "cache/file_lease.hpp"
+#include "cache/record.hpp"
 
 namespace olc::cache {
 namespace {
@@ -20,6 +21,16 @@ public:
 private:
     std::array<LeaseAttempt, 2> leases_;
 };
+
+bool IsRecord(const Hit& hit) { return hit.entry.GetLabel().kind == Kind::Record; }
+
+/// Returns whether `entry` told anything new.
+bool Add(std::optional<Hit>& hit, std::optional<Entry> entry, Tier tier) {
+    if (entry && hit) entry = Combine(*entry, hit->entry);
+    if (!entry || (hit && entry->Bytes() == hit->entry.Bytes())) return false;
+    hit = {std::move(*entry), tier};
+    return true;
+}
 
 }  // namespace
 
@@ -52,42 +63,40 @@ BinaryCache::BinaryCache(const CacheConfig& config, const Logger& log) : warn_(l
     if (config.remote) remote_ = std::make_unique<RemoteStore>(*config.remote, log);
 }
 
-std::optional<Hit> BinaryCache::Get(const Key& key) {
-    std::optional<Entry> entry;
+std::optional<Hit> BinaryCache::GetHere(const Key& key, bool whole_records) {
+    std::optional<Hit> hit;
+    const auto is_open = [&] { return !hit || (whole_records && IsRecord(*hit)); };
     for (LocalStore* store : {local_.get(), frozen_.get()}) {
-        if (store) Tolerate([&] { entry = store->Get(key); });
-        if (entry) return Hit{std::move(*entry), Tier::Local};
+        if (store && is_open()) Tolerate([&] { Add(hit, store->Get(key, whole_records), Tier::Local); });
     }
     for (const Bundle& bundle : bundles_) {
-        Tolerate([&] { entry = bundle.Get(key); });
-        if (entry) return Hit{std::move(*entry), Tier::Bundle};
+        if (is_open()) Tolerate([&] { Add(hit, bundle.Get(key), Tier::Bundle); });
     }
-    return std::nullopt;
+    return hit;
 }
 
 std::vector<std::optional<Hit>> BinaryCache::Get(std::span<const Key> keys, Reach reach) {
     std::vector<std::optional<Hit>> hits;
     hits.reserve(keys.size());
-    for (const Key& key : keys) hits.push_back(Get(key));
+    for (const Key& key : keys) hits.push_back(GetHere(key, reach == Reach::Cluster));
     if (reach == Reach::Machine) return hits;
 
     std::vector<Entry> fetched;
     const auto accept = [&](std::size_t index, std::optional<Entry> entry, Tier tier) {
-        if (!entry) return;
-        fetched.push_back(*entry);
-        hits[index] = Hit{std::move(*entry), tier};
+        if (Add(hits[index], std::move(entry), tier)) fetched.push_back(hits[index]->entry);
     };
-    std::vector<std::size_t> missing;
-    std::vector<Key> missing_keys;
+    const auto is_open = [&](std::size_t index) { return !hits[index] || IsRecord(*hits[index]); };
+    std::vector<std::size_t> open;
+    std::vector<Key> open_keys;
     for (std::size_t index = 0; index < keys.size(); ++index) {
-        if (!hits[index] && network_) Tolerate([&] { accept(index, network_->Get(keys[index]), Tier::Network); });
-        if (hits[index]) continue;
-        missing.push_back(index);
-        missing_keys.push_back(keys[index]);
+        if (is_open(index) && network_) Tolerate([&] { accept(index, network_->Get(keys[index]), Tier::Network); });
+        if (!is_open(index)) continue;
+        open.push_back(index);
+        open_keys.push_back(keys[index]);
     }
     if (remote_) {
-        auto entries = remote_->Get(missing_keys);
-        for (std::size_t at = 0; at < missing.size(); ++at) accept(missing[at], std::move(entries[at]), Tier::Remote);
+        auto entries = remote_->Get(open_keys);
+        for (std::size_t at = 0; at < open.size(); ++at) accept(open[at], std::move(entries[at]), Tier::Remote);
     }
     if (!fetched.empty()) Put(fetched, Reach::Machine);
     return hits;

@@ -40,8 +40,10 @@ public:
     BinaryCache& operator=(const BinaryCache&) = delete;
     ~BinaryCache() { Flush(); }
 
-    std::optional<Hit> Get(const Key& key);
-    /// Hits from over the network are fetched together and copied to this machine.
+    /// The nearest entry on this machine. A record may have more items elsewhere.
+    std::optional<Hit> Get(const Key& key) { return GetHere(key, false); }
+    /// With Reach::Cluster, a record is the merge of all tiers, and hits from over the network are fetched together
+    /// and copied to this machine.
     std::vector<std::optional<Hit>> Get(std::span<const Key> keys, Reach reach);
     /// Whether other processes will find them.
     bool Put(std::span<const Entry> entries, Reach reach);
@@ -62,6 +64,7 @@ public:
     RemoteStore* Remote() { return remote_.get(); }
 
 private:
+    std::optional<Hit> GetHere(const Key& key, bool whole_records);
     template <class Work>
     bool Tolerate(const Work& work);
 

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cache/record.hpp"
+
 namespace olc::cache {
 namespace {
 
@@ -119,18 +121,19 @@ EntryStream StreamOf(std::shared_ptr<const Bundle> bundle, std::size_t& damaged)
 void Merge(std::span<const EntryStream> streams, const EntryVisitor& visit) {
     std::vector<std::optional<Entry>> heads;
     for (const auto& stream : streams) heads.push_back(stream());
-    const auto rank = [](const std::optional<Entry>& head) {
-        return head ? std::tuple(false, IdOf(head->GetKey()), head->GetLabel().kind) : std::tuple(true, 0L, Kind{});
-    };
-    for (std::int64_t last_id = -1; !heads.empty();) {
-        const auto first = std::ranges::min_element(heads, {}, rank);
-        if (!*first) return;
-        if (const auto id = IdOf((*first)->GetKey()); id > last_id) {
-            visit(**first);
-            last_id = id;
+    const auto rank = [](const std::optional<Entry>& head) { return std::pair(!head, head ? IdOf(head->GetKey()) : 0); };
+    std::optional<Entry> gathered;
+    for (auto first = std::ranges::min_element(heads, {}, rank); first != heads.end() && *first;
+         first = std::ranges::min_element(heads, {}, rank)) {
+        auto entry = std::exchange(*first, streams[first - heads.begin()]());
+        if (!gathered || rank(gathered) < rank(entry)) {
+            if (gathered) visit(*gathered);
+            gathered = std::move(entry);
+        } else if (rank(gathered) == rank(entry)) {
+            gathered = Combine(*entry, *gathered);
         }
-        *first = streams[first - heads.begin()]();
     }
+    if (gathered) visit(*gathered);
 }
 
 }  // namespace olc::cache

@@ -71,7 +71,7 @@ using EntryStream = std::function<std::optional<Entry>()>;
 
 /// Skips damaged entries and adds their number to `damaged`.
 EntryStream StreamOf(std::shared_ptr<const Bundle> bundle, std::size_t& damaged);
-/// Visits each key of `streams` once, in order.
+/// Visits each key of `streams` once, in order, with its entries combined.
 void Merge(std::span<const EntryStream> streams, const EntryVisitor& visit);
 
 }  // namespace olc::cache

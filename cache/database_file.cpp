@@ -74,7 +74,11 @@ void DatabaseFile::CheckFormat() {
     if (version > kFormatVersion && database.Scalar("PRAGMA application_id") == kApplicationId) {
         throw Error(fmt::format("{} was written by a newer olc (format {}) and is left untouched", path_, version));
     }
-    if (version != kFormatVersion) throw SqliteError("not an olc cache", SQLITE_NOTADB);
+    if (version < 1 || version > kFormatVersion) throw SqliteError("not an olc cache", SQLITE_NOTADB);
+    // The tables are the same. The mark keeps an older olc from dropping the new entries as damaged.
+    if (!frozen_ && version < kFormatVersion) {
+        database.RunScript(fmt::format("PRAGMA user_version = {}", kFormatVersion).c_str());
+    }
 }
 
 bool DatabaseFile::Unlink() const {

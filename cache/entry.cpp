@@ -41,7 +41,7 @@ Entry::Entry(const Key& key, Label label, std::string_view payload, std::string_
 
 void Entry::Seal(Frames frames) {
     ByteWriter writer;
-    writer(kMagic, kFormatVersion, key_, label_.kind, label_.cost, label_.name, label_.group);
+    writer(kMagic, version_, key_, label_.kind, label_.cost, label_.name, label_.group);
     frames_offset_ = writer.View().size();
     writer(frames.details, frames.payload);
     bytes_ = writer(Checksum(writer.View())).Take();
@@ -54,18 +54,24 @@ std::optional<Entry> Entry::Parse(std::string bytes) {
     try {
         ByteReader reader(body);
         if (reader.Read<std::array<char, 4>>() != kMagic) return std::nullopt;
-        if (reader.Read<std::uint32_t>() != kFormatVersion) return std::nullopt;
         Entry entry;
+        reader(entry.version_);
+        if (entry.version_ == 0 || entry.version_ > kFormatVersion) return std::nullopt;
         Frames frames;
         reader(entry.key_, entry.label_.kind, entry.label_.cost, entry.label_.name, entry.label_.group, frames.details,
                frames.payload);
-        if (entry.label_.kind > Kind::Scratch) return std::nullopt;
         entry.frames_offset_ = frames.details.data() - body.data() - sizeof(std::uint32_t);
         entry.bytes_ = std::move(bytes);
         return entry;
     } catch (const FormatError&) {
         return std::nullopt;
     }
+}
+
+std::optional<Entry> Entry::Parse(std::string bytes, const Key& key) {
+    auto entry = Parse(std::move(bytes));
+    if (entry && entry->GetKey() != key) entry.reset();
+    return entry;
 }
 
 Entry::Frames Entry::GetFrames() const {
@@ -80,6 +86,7 @@ std::string Entry::Details() const { return Decompress(GetFrames().details); }
 
 Entry Entry::WithoutCost() const {
     Entry entry;
+    entry.version_ = version_;
     entry.key_ = key_;
     entry.label_ = label_;
     entry.label_.cost = {};

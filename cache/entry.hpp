@@ -13,8 +13,9 @@ namespace olc::cache {
 
 using Key = Digest;
 
-/// The version of the entry, database and bundle formats.
-inline constexpr std::uint32_t kFormatVersion = 1;
+/// The version of the entry, database and bundle formats. Format 2 adds records to format 1, and derives its keys in
+/// another way, so what format 1 holds can be read but is never looked up.
+inline constexpr std::uint32_t kFormatVersion = 2;
 /// The limit on an entry, compressed or not.
 inline constexpr std::size_t kMaxEntrySize = std::size_t{256} << 20;
 
@@ -23,11 +24,11 @@ inline std::int64_t IdOf(const Key& key) {
     return static_cast<std::int64_t>(__builtin_bswap64(LoadAt<std::uint64_t>(BytesOf(key), 0)) >> 1);
 }
 
-/// Where two entries have one key, the lower kind stays.
 enum class Kind : std::uint8_t {
     Result,   ///< what users wait for
     Link,     ///< a step on the way to a result
     Scratch,  ///< useful on this machine only; never shared or exported
+    Record,   ///< changes over time, and is merged rather than replaced
 };
 
 /// What describes an entry to people.
@@ -46,8 +47,10 @@ struct Label {
 class Entry {
 public:
     Entry(const Key& key, Label label, std::string_view payload, std::string_view details = {});
-    /// Empty unless `bytes` are a whole entry of this version.
+    /// Empty unless `bytes` are a whole entry of this version or an older one.
     static std::optional<Entry> Parse(std::string bytes);
+    /// The same, and empty for an entry of another key.
+    static std::optional<Entry> Parse(std::string bytes, const Key& key);
 
     const Key& GetKey() const { return key_; }
     const Label& GetLabel() const { return label_; }
@@ -66,6 +69,7 @@ private:
     void Seal(Frames frames);
     Frames GetFrames() const;
 
+    std::uint32_t version_ = kFormatVersion;
     Key key_{};
     Label label_;
     std::size_t frames_offset_ = 0;

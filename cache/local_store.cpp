@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "cache/record.hpp"
+
 namespace olc::cache {
 namespace {
 
@@ -18,19 +20,26 @@ std::uint64_t BytesInUse(Database& database) {
         "pragma_freelist_count, pragma_page_size");
 }
 
+std::optional<std::string> Select(Database& database, const Key& key) {
+    auto row = database.Select("SELECT bytes FROM entries WHERE id = ?", IdOf(key));
+    return row.Step() ? std::optional(row.Bytes(0)) : std::nullopt;
+}
+
 std::optional<std::string> Select(DatabaseFile& file, const Key& key) {
     std::optional<std::string> bytes;
-    file.Use([&](Database& database) {
-        auto row = database.Select("SELECT bytes FROM entries WHERE id = ?", IdOf(key));
-        if (row.Step()) bytes = row.Bytes(0);
-    });
+    file.Use([&](Database& database) { bytes = Select(database, key); });
     return bytes;
 }
 
 std::optional<Entry> Verified(std::optional<std::string> bytes, const Key& key) {
-    auto entry = bytes ? Entry::Parse(std::move(*bytes)) : std::nullopt;
-    if (entry && entry->GetKey() != key) entry.reset();
-    return entry;
+    return bytes ? Entry::Parse(std::move(*bytes), key) : std::nullopt;
+}
+
+void Store(Database& database, const Entry& entry) {
+    const auto id = IdOf(entry.GetKey());
+    database.Run("REPLACE INTO entries VALUES(?, ?)", id, Blob{entry.Bytes()});
+    database.Run("REPLACE INTO usage VALUES(?, ?, ?, ?, ?)", id, static_cast<std::int64_t>(entry.GetLabel().kind),
+                 entry.GetLabel().name, static_cast<std::int64_t>(entry.Bytes().size()), Microseconds());
 }
 
 void Erase(Database& database, std::int64_t id) {
@@ -71,7 +80,8 @@ LocalStore::LocalStore(const std::string& path, bool frozen, std::uint64_t max_s
 
 // Taking SQLite's lock is a third of a hit's time, and makes readers and writers wait for each other. So the first
 // look takes none. It may see old or half-written pages, but an entry that passes its checksum is right for its key
-// whenever it was written; anything else is settled by a second look, under the lock. Only links are ever outdated.
+// whenever it was written; anything else is settled by a second look, under the lock. Links and records can be outdated:
+// a link is always read under the lock, and a record when its reader asks for the latest.
 std::optional<Entry> LocalStore::Peek(const Key& key) {
     if (frozen_ || Path() == DatabaseFile::kInMemory) return std::nullopt;
     try {
@@ -96,9 +106,9 @@ std::optional<Entry> LocalStore::Read(const Key& key) {
     return entry;
 }
 
-std::optional<Entry> LocalStore::Get(const Key& key) {
+std::optional<Entry> LocalStore::Get(const Key& key, bool latest) {
     auto entry = Peek(key);
-    if (!entry) entry = Read(key);
+    if (!entry || (latest && entry->GetLabel().kind == Kind::Record)) entry = Read(key);
     if (!entry) return entry;
     const std::scoped_lock lock(notes_mutex_);
     last_used_[IdOf(key)] = Microseconds();
@@ -115,15 +125,10 @@ void LocalStore::Put(std::span<const Entry> entries) {
         database.Transact([&] {
             WriteNotes(database);
             for (const Entry& entry : entries) {
-                const auto id = IdOf(entry.GetKey());
-                const auto kind = static_cast<std::int64_t>(entry.GetLabel().kind);
-                const auto size = static_cast<std::int64_t>(entry.Bytes().size());
                 // What can never fit must not push all else out first.
-                if (std::cmp_greater(size, max_size_ / 2)) continue;
-                if (database.Select("SELECT 1 FROM usage WHERE id = ? AND kind < ?", id, kind).Step()) continue;
-                database.Run("REPLACE INTO entries VALUES(?, ?)", id, Blob{entry.Bytes()});
-                database.Run("REPLACE INTO usage VALUES(?, ?, ?, ?, ?)", id, kind, entry.GetLabel().name, size,
-                             Microseconds());
+                if (entry.Bytes().size() > max_size_ / 2) continue;
+                const auto held = Verified(Select(database, entry.GetKey()), entry.GetKey());
+                held ? Store(database, Combine(*held, entry)) : Store(database, entry);
             }
             Evict(database, max_size_, 0, std::numeric_limits<std::size_t>::max());
         });

@@ -29,7 +29,8 @@ public:
     LocalStore(const std::string& path, bool frozen, std::uint64_t max_size, SingleWarning& warn);
 
     /// A hit is only noted in memory; the next write, or Flush, carries the note.
-    std::optional<Entry> Get(const Key& key);
+    /// Without `latest`, a record may be an earlier state of itself.
+    std::optional<Entry> Get(const Key& key, bool latest = false);
     void Put(std::span<const Entry> entries);
     void Count(std::string_view counter, std::int64_t amount);
     void Flush();

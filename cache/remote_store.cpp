@@ -33,9 +33,7 @@ std::optional<Entry> OpenSignedEntry(std::string value, const Key& key, std::str
     if (!secret.empty() && CRYPTO_memcmp(signature.data(), HmacSha256(secret, value).data(), sizeof(Digest)) != 0) {
         return std::nullopt;
     }
-    auto entry = Entry::Parse(std::move(value));
-    if (entry && entry->GetKey() != key) entry.reset();
-    return entry;
+    return Entry::Parse(std::move(value), key);
 }
 
 class RemoteStore::RemoteLease : public Lease {

@@ -5,6 +5,8 @@
 
 #include <fcntl.h>
 
+#include "cache/record.hpp"
+
 namespace olc::cache {
 namespace {
 
@@ -87,10 +89,10 @@ std::optional<Entry> SegmentStore::Search(const Key& key, bool& troubled) {
     for (Segment& segment : segments_) {
         try {
             auto entry = segment.bundle->Get(key);
-            if (!entry || (best && best->GetLabel().kind <= entry->GetLabel().kind)) continue;
+            if (!entry) continue;
             if (!std::exchange(segment.touched, true))
                 ::utimensat(AT_FDCWD, segment.bundle->Path().c_str(), nullptr, 0);
-            best = std::move(entry);
+            best = best ? Combine(*entry, *best) : std::move(*entry);
             if (best->GetLabel().kind == Kind::Result) break;
         } catch (const Error&) {
             troubled = true;
@@ -102,8 +104,9 @@ std::optional<Entry> SegmentStore::Search(const Key& key, bool& troubled) {
 std::optional<Entry> SegmentStore::Get(const Key& key) {
     const std::scoped_lock lock(mutex_);
     bool troubled = false;
-    if (auto entry = Search(key, troubled)) return entry;
-    if (!troubled && std::chrono::steady_clock::now() - listed_at_ < kListingLifetime) return std::nullopt;
+    auto entry = Search(key, troubled);
+    if (entry && entry->GetLabel().kind != Kind::Record) return entry;
+    if (!troubled && std::chrono::steady_clock::now() - listed_at_ < kListingLifetime) return entry;
     Refresh();
     return Search(key, troubled);
 }
@@ -114,7 +117,8 @@ void SegmentStore::Put(std::span<const Entry> entries) {
     if (pending_.empty()) pending_since_ = now;
     for (const Entry& entry : entries) {
         pending_bytes_ += entry.Bytes().size();
-        pending_.push_back(entry);
+        const auto [held, is_new] = pending_.try_emplace(IdOf(entry.GetKey()), entry);
+        if (!is_new) held->second = Combine(held->second, entry);
     }
     if (pending_bytes_ >= kMaxPendingBytes || now - pending_since_ >= kMaxPendingAge) Publish();
 }
@@ -128,22 +132,20 @@ void SegmentStore::Publish() {
     if (pending_.empty()) return;
     auto entries = std::exchange(pending_, {});
     pending_bytes_ = 0;
-    std::ranges::sort(entries, {}, [](const Entry& e) { return std::pair(IdOf(e.GetKey()), e.GetLabel().kind); });
-    const auto same_key = [](const Entry& one, const Entry& other) { return one.GetKey() == other.GetKey(); };
-    entries.erase(std::unique(entries.begin(), entries.end(), same_key), entries.end());
 
     // The nodes of one job all compile the same programs, and only the first need publish them.
     Refresh();
-    std::erase_if(entries, [this](const Entry& entry) {
+    std::erase_if(entries, [this](const auto& pending) {
         bool troubled = false;
-        const auto published = Search(entry.GetKey(), troubled);
-        return published && published->GetLabel().kind == Kind::Result;
+        const auto published = Search(pending.second.GetKey(), troubled);
+        return published && (published->GetLabel().kind == Kind::Result ||
+                             Combine(*published, pending.second).Bytes() == published->Bytes());
     });
     if (entries.empty()) return;
 
     MakePrivateDirectories(directory_);
     BundleWriter writer(NewSegmentPath());
-    for (const Entry& entry : entries) writer.Add(entry);
+    for (const auto& [id, entry] : entries) writer.Add(entry);
     writer.Seal();
     Refresh();
     Compact();

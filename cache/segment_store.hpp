@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 
 #include "cache/bundle.hpp"
@@ -52,7 +53,7 @@ private:
     std::vector<Segment> segments_;
     std::size_t removed_as_damaged_ = 0;
     std::chrono::steady_clock::time_point listed_at_, pending_since_;
-    std::vector<Entry> pending_;
+    std::map<std::int64_t, Entry> pending_;  ///< by IdOf
     std::size_t pending_bytes_ = 0;
 };
 

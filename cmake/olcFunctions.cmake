@@ -64,7 +64,7 @@ function(olc_prewarm name)
         OUTPUT "${bundle}"
         COMMAND ${isolated} $<TARGET_FILE:olc::olc-cache> clear
         COMMAND ${isolated} $<TARGET_FILE:olc::olc-compile> --manifest "${manifest}" ${options}
-                --depfile "${work}/sources.d" --depfile-target "${bundle}"
+                --depfile "${work}/sources.d" --depfile-target "${bundle}" --depfile-style ninja
         COMMAND ${isolated} $<TARGET_FILE:olc::olc-cache> export "${bundle}"
         DEPENDS "${manifest}" olc::olc-compile olc::olc-cache
         DEPFILE "${work}/sources.d"

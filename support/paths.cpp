@@ -38,9 +38,10 @@ bool IsDirectory(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
-bool SameDirectory(const fs::path& one, const fs::path& other) {
-    boost::system::error_code ignored;
-    return fs::equivalent(one, other, ignored);
+std::optional<std::pair<dev_t, ino_t>> DirectoryIdentity(const std::string& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) return std::nullopt;
+    return std::pair(status.st_dev, status.st_ino);
 }
 
 bool RemoveFile(const fs::path& path) { return ::unlink(path.c_str()) == 0 || errno == ENOENT; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,8 @@ std::vector<fs::path> ListDirectory(const fs::path& directory);
 /// Without `.`, `..` and doubled slashes, going by the text alone.
 std::string NormalPath(const std::string& path);
 bool IsDirectory(const fs::path& path);
-bool SameDirectory(const fs::path& one, const fs::path& other);
+/// Its device and inode; empty unless it is a directory.
+std::optional<std::pair<dev_t, ino_t>> DirectoryIdentity(const std::string& path);
 /// Succeeds if the file is gone afterwards.
 bool RemoveFile(const fs::path& path);
 

@@ -5,6 +5,8 @@ find_file(OLC_TEST_HIPRTC_5 libamdhip64.so.5 PATHS /usr/lib/${CMAKE_LIBRARY_ARCH
 find_file(OLC_TEST_HIPRTC_6 libhiprtc.so.6 PATHS ${PROJECT_SOURCE_DIR}/.deps/rocm-6.3/lib /opt/rocm/lib
           DOC "ROCm 6.3's hipRTC")
 find_file(OLC_TEST_NVRTC NAMES libnvrtc.so.13 libnvrtc.so.12 PATHS ${OLC_CUDA_INCLUDE_DIR}/../lib64 DOC "NVRTC")
+find_file(OLC_TEST_NVRTC_12 libnvrtc.so.12 PATHS ${PROJECT_SOURCE_DIR}/.deps/nvrtc-12.9/lib NO_DEFAULT_PATH
+          DOC "conda-forge's NVRTC 12.9")
 
 # A program that links the library's objects looks for the worker beside itself.
 set(olc_test_dir ${PROJECT_BINARY_DIR}/test/bin)
@@ -18,7 +20,8 @@ target_compile_definitions(olc_test_support PRIVATE OLC_SOURCE_DIR="${PROJECT_SO
                            OLC_BINARY_DIR="${PROJECT_BINARY_DIR}"
                            OLC_TEST_HIPRTC_5="$<$<BOOL:${OLC_WITH_HIP}>:${OLC_TEST_HIPRTC_5}>"
                            OLC_TEST_HIPRTC_6="$<$<BOOL:${OLC_WITH_HIP}>:${OLC_TEST_HIPRTC_6}>"
-                           OLC_TEST_NVRTC="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC}>")
+                           OLC_TEST_NVRTC="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC}>"
+                           OLC_TEST_NVRTC_12="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC_12}>")
 
 function(olc_add_test name)
     add_executable(${name} ${ARGN})

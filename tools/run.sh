@@ -3,6 +3,7 @@
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
+unpack_libcxx
 cmake --preset default --log-level=WARNING >/dev/null
 cmake --build build --parallel "$(nproc)" --target olc-compile olc-cache vector_add
 

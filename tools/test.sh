@@ -3,19 +3,26 @@
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}" clang redis-server openmpi-bin bindfs
+unpack_libcxx
 
-rocm=.deps/rocm-6.3
-if [[ ! -e $rocm/lib/libhiprtc.so.6 ]]; then
+# conda_environment FOLDER LIBRARY PACKAGE...
+conda_environment() {
+    local folder=$1 library=$2
+    shift 2
+    [[ ! -e $folder/lib/$library ]] || return 0
     if command -v micromamba >/dev/null; then
-        echo "About to install with micromamba, into $rocm: hip-runtime-amd 6.3.3 from conda-forge"
-        micromamba create -y -q -p "$PWD/$rocm" --override-channels -c conda-forge hip-runtime-amd=6.3.3
+        echo "About to install with micromamba, from conda-forge into $folder: $*"
+        micromamba create -y -q -p "$PWD/$folder" --override-channels -c conda-forge "$@"
     elif [[ ${CI:-} == true ]]; then
-        echo "CI needs micromamba, to test on ROCm 6.3 too." >&2
+        echo "CI needs micromamba, to test with $1 too." >&2
         exit 1
     else
-        echo "micromamba is not installed, so the tests on ROCm 6.3 will be skipped."
+        echo "micromamba is not installed, so the tests with $1 will be skipped."
     fi
-fi
+}
+conda_environment .deps/rocm-6.3 libhiprtc.so.6 hip-runtime-amd=6.3.3
+conda_environment .deps/nvrtc-12.9 libnvrtc.so.12 cuda-nvrtc-dev=12.9.86 cuda-cudart-dev=12.9 cuda-cccl=12.9 \
+    cuda-crt-dev_linux-64=12.9
 
 cmake --preset default "$@"
 cmake --build build --parallel "$(nproc)"

@@ -53,13 +53,14 @@ public:
     /// Compiles in parallel and finishes them all, then throws the first error if there was one.
     std::vector<CodeObject> CompileBatch(const std::vector<CompileRequest>& requests) const;
 
-    /// Sources are read before these return. Each error arrives through its own future.
+    /// A request's source is read before these return, and its headers on disk when it is compiled.
+    /// Each error arrives through its own future.
     std::future<CodeObject> CompileAsync(const CompileRequest& request) const;
     std::vector<std::future<CodeObject>> CompileBatchAsync(const std::vector<CompileRequest>& requests) const;
 
     /// Fails each request that is not finished yet. Later ones run as usual.
     void Cancel() const;
-    /// The files that a request reads, for a build system to watch.
+    /// The files that a request reads, for a build system to watch. It is compiled first unless it is cached.
     std::vector<std::string> Dependencies(const CompileRequest& request) const;
     CompilerStatistics Statistics() const;
 

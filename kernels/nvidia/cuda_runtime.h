@@ -1,2 +1,5 @@
 #pragma once
-// NVRTC's built-in header has the device side of the runtime already.
+// The built-in header has the device side of the runtime, so a program compiles without the toolkit's header too.
+#if __has_include_next(<cuda_runtime.h>)
+#include_next <cuda_runtime.h>
+#endif

@@ -1,2 +1,5 @@
 #pragma once
-#include <cstdio>
+// Both built-in headers have printf.
+#include <stddef.h>
+
+#define EOF (-1)

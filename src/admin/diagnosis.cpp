@@ -1,7 +1,7 @@
 #include "src/admin/diagnosis.hpp"
 
-#include "src/compile/recipe.hpp"
-#include "src/compile/worker_pool.hpp"
+#include "src/compile/builder.hpp"
+#include "support/text.hpp"
 
 namespace olc {
 namespace {
@@ -18,24 +18,53 @@ Finding Examine(std::string subject, const Check& check, State on_failure = Stat
     }
 }
 
-/// Finding a compiler's files proves little, so a worker compiles an empty kernel with it.
-Finding ExamineCompiler(const char* name, const char* target, const Settings& settings, Toolchains& toolchains) {
+/// Finding a compiler's files proves little, so it compiles an empty kernel, and one with the standard headers.
+void ExamineCompiler(const char* name, const char* target, const Settings& settings, Toolchains& toolchains,
+                     std::vector<Finding>& findings) {
     const auto vendor = TargetProperties(target).GetVendor();
     const bool chosen = !(vendor == Vendor::Amd ? settings.hiprtc_library : settings.nvrtc_library).empty();
-    auto found = Examine(
+    const auto found = Examine(
         name, [&] { return toolchains.For(vendor).GetInstallation().libraries.back(); },
         chosen ? State::Bad : State::Absent);
-    if (found.state != State::Good) return found;
-    return Examine(name, [&] {
-        SourceReader reader;
-        auto job = Recipe({.source = "probe", .target = target, .text = "__global__ void probe() {}"}, settings,
-                          toolchains, reader)
-                       .MakeJob();
-        const auto outcome = WorkerPool(settings).Run(job, "", nullptr, [] {});
-        if (outcome.status != protocol::Outcome::Status::Done)
-            throw Error(found.detail + " does not work: " + outcome.log);
-        return fmt::format("{} ({})", found.detail, ShortHex(toolchains.For(vendor).Identity()));
-    });
+    if (found.state != State::Good) return findings.push_back(found);
+
+    SourceReader reader;
+    WorkerPool workers(settings);
+    TaskQueue unused({.max_threads = [] { return 1U; }});
+    cache::BinaryCache no_cache({.enabled = false}, settings.log);
+    Builder builder(settings, no_cache, workers, unused, reader);
+    const auto compile = [&](const std::string& includes) {
+        const Recipe recipe({.source = "probe", .target = target, .text = includes + "__global__ void probe() {}"},
+                            settings, toolchains, reader);
+        cache::Lease lease;
+        auto build = builder.Run(recipe, lease, [] {});
+        builder.Finish(recipe, build);
+        return build.why_uncacheable;
+    };
+    Toolchain& toolchain = toolchains.For(vendor);
+    findings.push_back(Examine(name, [&] {
+        try {
+            if (const auto cause = compile(""); !cause.empty()) throw Error("nothing is cached, since " + cause);
+        } catch (const Error& error) {
+            throw Error(found.detail + " does not work: " + error.what());
+        }
+        return fmt::format("{} ({})", found.detail, ShortHex(toolchain.Identity()));
+    }));
+    if (findings.back().state != State::Good) return;
+    findings.push_back(Examine(name + std::string(" headers"), [&] {
+        try {
+            compile("#include <hip/hip_fp16.h>\n#include <type_traits>\n");
+        } catch (const CompileError& error) {
+            const auto lines = Split(error.Log(), '\n');
+            const auto first = std::ranges::find_if(lines, [](const std::string& line) { return Contains(line, "error"); });
+            throw Error(fmt::format("{}; {}", first == lines.end() ? error.Log() : *first, toolchain.AdviceOnHeaders()));
+        }
+        std::vector<std::string> directories;
+        for (const Root& root : toolchain.System().Roots()) {
+            if (root.on_disk) directories.push_back(root.location);
+        }
+        return Join(directories, ", ");
+    }));
 }
 
 std::string DescribeCache(const Settings& settings, cache::BinaryCache& cache) {
@@ -56,10 +85,13 @@ std::string DescribeCache(const Settings& settings, cache::BinaryCache& cache) {
 
 std::vector<Finding> Diagnose(const Settings& settings, cache::BinaryCache& cache) {
     Toolchains toolchains(settings, cache);
-    std::vector findings{ExamineCompiler("hipRTC", "gfx90a", settings, toolchains),
-                         ExamineCompiler("NVRTC", "sm_80", settings, toolchains),
-                         Finding{"workers", State::Good, std::to_string(settings.jobs.value_or(DefaultJobCount()))}};
+    Settings plain = settings;
+    plain.use_pch = false;
+    std::vector<Finding> findings;
+    ExamineCompiler("hipRTC", "gfx90a", plain, toolchains, findings);
+    ExamineCompiler("NVRTC", "sm_80", plain, toolchains, findings);
     if (findings[0].state == State::Absent && findings[1].state == State::Absent) findings[0].state = State::Bad;
+    findings.push_back({"workers", State::Good, std::to_string(settings.jobs.value_or(DefaultJobCount()))});
     if (!cache.Local()) {
         findings.push_back({"cache", State::Absent, "turned off by OLC_DISABLE_CACHE"});
         return findings;

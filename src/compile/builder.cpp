@@ -1,35 +1,17 @@
 #include "src/compile/builder.hpp"
 
-#include "src/compile/lookup.hpp"
+#include "src/action/disk_copy.hpp"
+#include "src/compile/renewing.hpp"
 #include "support/text.hpp"
 
 namespace olc {
 namespace {
 
-using Status = protocol::Outcome::Status;
-using Pulse = WorkerProcess::Pulse;
+using protocol::Outcome;
+using Status = Outcome::Status;
 
-/// LLVM keeps some options in globals, where they would outlast their compile.
-std::string QuirksOf(const Options& options) {
-    std::string quirks;
-    for (const Option& option : options.others) {
-        if (!IsOneOf(option[0], {"-ffast-math", "-g"})) quirks += Join(option, " ") + ' ';
-    }
-    return quirks;
-}
-
-Pulse Renewing(cache::Lease& lease, Pulse pulse) {
-    return [&lease, pulse = std::move(pulse), renewed = std::chrono::steady_clock::now()]() mutable {
-        pulse();
-        if (std::chrono::steady_clock::now() - renewed < cache::kLeaseLifetime / 5) return;
-        lease.Renew();
-        renewed = std::chrono::steady_clock::now();
-    };
-}
-
-[[noreturn]] void Fail(const Recipe& recipe, const protocol::Outcome& outcome, std::chrono::milliseconds time_limit) {
-    const auto log = Trim(recipe.Tree().WithPaths(outcome.log));
-    switch (outcome.status) {
+[[noreturn]] void Fail(const Recipe& recipe, Status status, const std::string& log, std::chrono::milliseconds time_limit) {
+    switch (status) {
         case Status::Refused: throw Error(log);
         case Status::Crashed: throw CompileError(fmt::format("the compiler crashed on {}:", recipe.Title()), log);
         case Status::TimedOut:
@@ -42,84 +24,115 @@ Pulse Renewing(cache::Lease& lease, Pulse pulse) {
 
 }  // namespace
 
-Builder::Pch Builder::Remember(const cache::Key& key, Pch pch) {
-    constexpr std::size_t kMaxHeld = 32;
-    const std::scoped_lock lock(mutex_);
-    if (pchs_.size() >= kMaxHeld) pchs_.clear();
-    return pchs_[key] = std::move(pch);
-}
+/// The runs that one program takes: one as a rule, and another for each lesson.
+class Builder::Runs {
+public:
+    Runs(Builder& builder, const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check)
+        : builder_(builder),
+          recipe_(recipe),
+          toolchain_(recipe.GetToolchain()),
+          check_(check),
+          while_waiting_(Renewing(lease, check)),
+          files_(recipe.GetLayout().GetView(), builder.reader_),
+          lessons_(recipe.FirstLessons()) {}
 
-Builder::Pch Builder::LoadPch(const cache::Key& key) {
-    const auto hit = cache_.Get(key);
-    return hit ? Remember(key, std::make_shared<const std::string>(hit->entry.Payload())) : nullptr;
-}
-
-// Nobody waits for another's header: the plain compile is over sooner.
-Builder::Pch Builder::FindOrBuildPch(const cache::Key& key, protocol::Job job, const std::string& quirks,
-                                     Toolchain& toolchain, const Pulse& pulse, const Pulse& check) {
-    if (const std::scoped_lock lock(mutex_); pchs_.contains(key)) return pchs_[key];
-    if (auto pch = LoadPch(key)) return pch;
-    const std::shared_ptr<cache::Lease> lease = cache_.TryLease(key, cache::Reach::Machine);
-    if (!lease) return nullptr;
-    if (auto pch = LoadPch(key)) return pch;
-    if (const std::scoped_lock lock(mutex_); !pchs_.try_emplace(key).second) return pchs_[key];
-
-    ++pchs_built_;
-    auto build = [this, key, lease, quirks, &toolchain, job = std::move(job)](const Pulse& on_pulse) mutable -> Pch {
-        try {
-            auto outcome = workers_.Run(job, quirks, nullptr, Renewing(*lease, on_pulse));
-            if (outcome.status != Status::Done || !toolchain.IsUnchanged()) throw Error(outcome.log);
-            auto pch = Remember(key, std::make_shared<const std::string>(std::move(outcome.output)));
-            cache_.Put(std::array{cache::Entry(key, {cache::Kind::Scratch}, *pch)}, cache::Reach::Machine);
-            settings_.log.Write(LogLevel::Info, "precompiled the built-in header for {}", job.target);
-            return pch;
-        } catch (const std::exception& error) {
-            --pchs_built_;
-            settings_.log.Write(LogLevel::Debug, "no precompiled header for {}: {}", job.target, error.what());
-            return nullptr;
+    Build Finish() {
+        auto outcome = RunUntilSettled();
+        auto list = files_.List();
+        list.lessons = lessons_;
+        list.shows_root_names = !list.searches.empty() && recipe_.ShowsRootNames(outcome, files_);
+        Build build{std::move(outcome), files_.Check(toolchain_.System().Learn(std::move(list)), *action_)};
+        build.outcome.log = recipe_.GetLayout().StoredLog(std::move(build.outcome.log), build.reads.searched_roots);
+        if (!toolchain_.IsObservable()) {
+            build.why_uncacheable = "olc cannot see what this compiler reads";
+        } else if (recipe_.IsDated(build.outcome, files_)) {
+            build.why_uncacheable = "it holds the date or the time";
+        } else if (!toolchain_.IsUnchanged()) {
+            build.why_uncacheable = "the compiler was replaced while this program ran";
         }
-    };
-    if (!queue_.HasRoom()) return build(pulse);
-    queue_.Post([build = std::move(build), check]() mutable { build(check); });
-    return nullptr;
+        return build;
+    }
+
+private:
+    Outcome RunUntilSettled() {
+        std::optional<Outcome> kept;
+        for (bool may_use_pch = true;;) {
+            bool tried_pch = false;
+            auto outcome = RunOnce(may_use_pch, tried_pch);
+            if (toolchain_.IsObservable() ? Recipe::FailedProbe(outcome) : was_observed_) {
+                WarnOfUnobservable();
+                continue;
+            }
+            auto lessons = lessons_;
+            const auto verdict = recipe_.Review(outcome, files_, lessons);
+            const bool failed = outcome.status != Status::Done && outcome.status != Status::TimedOut;
+            // The plain compile has the last word, so a bad precompiled header can only cost time.
+            may_use_pch = !(failed && tried_pch && verdict != Recipe::Verdict::Repeat);
+            if (!may_use_pch) {
+                builder_.settings_.log.Write(LogLevel::Debug, "repeating {} with no precompiled header: {}", recipe_.Title(), outcome.log);
+                continue;
+            }
+            if (verdict == Recipe::Verdict::Final) return failed && kept ? *kept : outcome;
+            if (verdict == Recipe::Verdict::Try && !kept) kept = std::move(outcome);
+            lessons_ = std::move(lessons);
+        }
+    }
+
+    Outcome RunOnce(bool may_use_pch, bool& tried_pch) {
+        const bool is_first = !action_;
+        const View& view = recipe_.GetLayout().GetView();
+        const Action& action = action_.emplace(recipe_.MakeAction(recipe_.Target(), recipe_.Instances(), lessons_));
+        const auto sticky_options = StickyOptionsOf(action.GetParts().command);
+        files_.BeginRun(action);
+        was_observed_ = toolchain_.IsObservable();
+        if (!was_observed_) {
+            const DiskCopy copy(view, action, builder_.settings_.scratch_roots);
+            protocol::Job job{toolchain_.GetInstallation().libraries, copy.GetCommand(), {}, false};
+            auto outcome = builder_.workers_.Run(job, sticky_options, nullptr, {while_waiting_, nullptr});
+            outcome.log = copy.Restore(outcome.log);
+            return outcome;
+        }
+
+        const auto pch = may_use_pch ? builder_.pchs_.Choose(recipe_, action, files_, while_waiting_, check_) : PchStore::Choice();
+        tried_pch = !pch.shortcut.name.empty();
+        const auto answer = [&](const std::string& path) {
+            // After an earlier run the server has noted more than the opening.
+            if (pch.wants_opening && is_first && path == Recipe::kEndOfOpening) builder_.pchs_.NoteOpening(pch, recipe_, action, files_);
+            auto given = files_.Serve(path);
+            builder_.settings_.log.Write(LogLevel::Debug, "the compiler tries {}: {}", path, given.found.empty() ? "no file" : given.found);
+            return given;
+        };
+        protocol::Job job{toolchain_.GetInstallation().libraries, action.CommandIn(view), pch.shortcut};
+        return builder_.workers_.Run(job, sticky_options, pch.bytes.get(), {while_waiting_, answer});
+    }
+
+    void WarnOfUnobservable() const {
+        if (!toolchain_.NoteUnobservable()) return;
+        builder_.settings_.log.Write(LogLevel::Warning, "olc cannot see which files {} reads, so nothing that it compiles is cached",
+                                     toolchain_.GetInstallation().libraries.back());
+    }
+
+    Builder& builder_;
+    const Recipe& recipe_;
+    Toolchain& toolchain_;
+    const std::function<void()> check_, while_waiting_;
+    FileServer files_;
+    Recipe::Lessons lessons_;
+    std::optional<Action> action_;
+    bool was_observed_ = true;
+};
+
+Builder::Build Builder::Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check) {
+    auto build = Runs(*this, recipe, lease, check).Finish();
+    compiled_with_pch_ += build.outcome.status == Status::Done && build.outcome.used_pch ? 1 : 0;
+    return build;
 }
 
-protocol::Outcome Builder::Run(const Recipe& recipe, const Pulse& pulse, const Pulse& check) {
-    auto job = recipe.MakeJob();
-    const auto quirks = QuirksOf(recipe.GetOptions());
-    Toolchain& toolchain = recipe.GetToolchain();
-    Pch pch;
-    if (!settings_.use_pch || !recipe.IsCacheable()) {
-        job.pch_name.clear();
-    } else if (auto precompile = toolchain.PrecompileJob(job)) {
-        const auto key = DigestOf("pch", toolchain.Identity(), precompile->target, precompile->arguments);
-        pch = FindOrBuildPch(key, std::move(*precompile), quirks, toolchain, pulse, check);
-        if (pch) job.pch_name = ShortHex(key);
+CodeObject::Contents Builder::Finish(const Recipe& recipe, Build& build) const {
+    Outcome& outcome = build.outcome;
+    if (outcome.status != Status::Done) {
+        Fail(recipe, outcome.status, Trim(recipe.GetLayout().ShownLog(outcome.log, build.reads.searched_roots)), settings_.time_limit);
     }
-    auto outcome = workers_.Run(job, quirks, pch.get(), pulse);
-    const bool failed = outcome.status != Status::Done && outcome.status != Status::TimedOut;
-    if (failed && !job.pch_name.empty() && !FindComputedInclude(outcome.log)) {
-        // The plain compile has the last word, so a bad precompiled header can only cost time.
-        job.pch_name.clear();
-        outcome = workers_.Run(job, quirks, nullptr, pulse);
-    }
-    return outcome;
-}
-
-CodeObject::Contents Builder::Build(Recipe& recipe, cache::Lease& lease, const Pulse& check) {
-    const Pulse renewing = Renewing(lease, check);
-    const Pulse pulse = std::cref(renewing);
-    auto outcome = Run(recipe, pulse, check);
-    while (outcome.status == Status::Failed) {
-        const auto include = FindComputedInclude(outcome.log);
-        if (!include) break;
-        if (recipe.IsCacheable()) cache_.Put(std::array{EntryFor(recipe, *include)}, cache::Reach::Cluster);
-        recipe.Tree().Learn(*include);
-        outcome = Run(recipe, pulse, check);
-    }
-    if (outcome.status != Status::Done) Fail(recipe, outcome, settings_.time_limit);
-    compiled_with_pch_ += outcome.used_pch ? 1 : 0;
-
     const auto& instances = recipe.Instances();
     try {
         auto contents = recipe.GetToolchain().Interpret(outcome, instances.size());

@@ -1,40 +1,38 @@
 #pragma once
 
-#include "src/compile/recipe.hpp"
-#include "src/compile/worker_pool.hpp"
-#include "support/task_queue.hpp"
+#include "src/compile/pch_store.hpp"
 
 namespace olc {
 
-/// Runs a recipe through a worker, with the built-in header precompiled where it can be. Thread-safe.
+/// Runs a recipe through a worker, and notes what it reads. Thread-safe.
 class Builder {
 public:
-    /// A header is precompiled on `queue` if that has room, beside the compile that first wants it.
-    Builder(const Settings& settings, cache::BinaryCache& cache, WorkerPool& workers, TaskQueue& queue)
-        : settings_(settings), cache_(cache), workers_(workers), queue_(queue) {}
+    struct Build {
+        protocol::Outcome outcome;
+        Reads reads;
+        /// Empty if the result can be cached.
+        std::string why_uncacheable{};
+    };
 
-    /// Throws CompileError. `renew` keeps the caller's lease alive; `check` throws to cancel.
-    CodeObject::Contents Build(Recipe& recipe, cache::Lease& lease, const WorkerProcess::Pulse& check);
+    Builder(const Settings& settings, cache::BinaryCache& cache, WorkerPool& workers, TaskQueue& queue, SourceReader& reader)
+        : settings_(settings), workers_(workers), reader_(reader), pchs_(settings, cache, workers, queue, reader) {}
 
-    std::uint64_t PchsBuilt() const { return pchs_built_; }
+    /// Keeps `lease` alive meanwhile. `check` throws to cancel.
+    Build Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check);
+    /// Throws CompileError for a build that failed.
+    CodeObject::Contents Finish(const Recipe& recipe, Build& build) const;
+
+    std::uint64_t PchsBuilt() const { return pchs_.BuiltCount(); }
     std::uint64_t CompiledWithPch() const { return compiled_with_pch_; }
 
 private:
-    using Pch = std::shared_ptr<const std::string>;
-
-    protocol::Outcome Run(const Recipe& recipe, const WorkerProcess::Pulse& pulse, const WorkerProcess::Pulse& check);
-    Pch FindOrBuildPch(const cache::Key& key, protocol::Job job, const std::string& quirks, Toolchain& toolchain,
-                       const WorkerProcess::Pulse& pulse, const WorkerProcess::Pulse& check);
-    Pch LoadPch(const cache::Key& key);
-    Pch Remember(const cache::Key& key, Pch pch);
+    class Runs;
 
     const Settings& settings_;
-    cache::BinaryCache& cache_;
     WorkerPool& workers_;
-    TaskQueue& queue_;
-    std::mutex mutex_;
-    std::map<cache::Key, Pch> pchs_;  ///< null while it is being built, and where it cannot be
-    std::atomic<std::uint64_t> pchs_built_ = 0, compiled_with_pch_ = 0;
+    SourceReader& reader_;
+    PchStore pchs_;
+    std::atomic<std::uint64_t> compiled_with_pch_ = 0;
 };
 
 }  // namespace olc

@@ -19,7 +19,7 @@ Engine::Engine(const Settings& settings, Observer observer)
       cache_(settings.cache, settings.log),
       toolchains_(settings, cache_),
       workers_(settings),
-      builder_(settings, cache_, workers_, compiles_),
+      builder_(settings, cache_, workers_, compiles_, reader_),
       compiles_({.max_threads = [&settings] { return settings.jobs ? *settings.jobs : DefaultJobCount(); },
                  .idle_time = settings.idle_time,
                  .on_drained = [this] { cache_.Flush(); },
@@ -46,47 +46,68 @@ void Engine::CheckCancelled(std::uint64_t epoch) const {
     if (epoch != epoch_) throw Error("the compile was cancelled");
 }
 
-std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests, bool urgent) {
-    std::vector<std::future<CodeObject>> futures;
-    Orders misses;
-    for (const CompileRequest& request : requests) {
-        auto order = std::make_shared<Order>();
-        order->epoch = epoch_;
-        order->urgent = urgent;
-        futures.push_back(order->promise.get_future());
-        Guard(*order, [&] {
-            order->recipe.emplace(request, settings_, toolchains_, reader_);
-            if (!Serve({order}, Reach::Machine).empty()) misses.push_back(order);
-        });
-        if (observer_ && order->recipe) observer_(request, *order->recipe);
-    }
+std::shared_ptr<Engine::Order> Engine::NewOrder(bool urgent) const {
+    auto order = std::make_shared<Order>();
+    order->epoch = epoch_;
+    order->urgent = urgent;
+    return order;
+}
+
+bool Engine::Begin(const std::shared_ptr<Order>& order, const CompileRequest& request) {
+    bool missed = false;
+    Guard(*order, [&] {
+        order->recipe.emplace(request, settings_, toolchains_, reader_);
+        missed = !Serve({order}, Reach::Machine).empty();
+    });
+    return missed;
+}
+
+void Engine::Pursue(Orders misses) {
+    if (misses.empty()) return;
     if (cache_.Network() || cache_.Remote()) {
-        if (misses.empty()) return futures;
         fetches_.Post([this, misses = std::move(misses)] {
             for (const auto& order : Serve(misses, Reach::Cluster)) Schedule(order);
         });
     } else {
         for (const auto& order : misses) Schedule(order);
     }
+}
+
+std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests, bool urgent) {
+    std::vector<std::future<CodeObject>> futures;
+    Orders misses;
+    for (const CompileRequest& request : requests) {
+        auto order = NewOrder(urgent);
+        if (observer_) order->on_reads = std::bind_front(observer_, request);
+        futures.push_back(order->promise.get_future());
+        if (Begin(order, request)) misses.push_back(std::move(order));
+    }
+    Pursue(std::move(misses));
     return futures;
 }
 
 Engine::Orders Engine::Serve(const Orders& orders, Reach reach) {
-    std::vector<Recipe*> recipes;
+    std::vector<const Recipe*> recipes;
     for (const auto& order : orders) recipes.push_back(&*order->recipe);
-    auto results = FindInCache(recipes, cache_, reach);
+    auto lookups = FindInCache(recipes, cache_, reach, reader_);
     Orders rest;
     for (std::size_t index = 0; index < orders.size(); ++index) {
-        auto& found = results[index];
+        Order& order = *orders[index];
+        auto& found = lookups[index].found;
         if (!found) {
+            order.last_miss = std::move(lookups[index]);
             rest.push_back(orders[index]);
             continue;
         }
-        Guard(*orders[index], [&] {
-            auto code = recipes[index]->Deliver(std::move(found->contents), OriginOf(found->tier), found->key);
-            cache_.CountHit(found->tier, found->cost);
-            ++cached_;
-            orders[index]->promise.set_value(std::move(code));
+        Guard(order, [&] {
+            const Reads& reads = *lookups[index].reads;
+            if (order.on_reads) order.on_reads(*order.recipe, reads);
+            auto code = order.recipe->Deliver(std::move(found->contents), reads, OriginOf(found->tier), found->key);
+            if (order.counts_hit) {
+                cache_.CountHit(found->tier, found->cost);
+                ++cached_;
+            }
+            order.promise.set_value(std::move(code));
         });
     }
     return rest;
@@ -103,11 +124,11 @@ void Engine::Schedule(const std::shared_ptr<Order>& order) {
 void Engine::Attempt(const std::shared_ptr<Order>& order) {
     CheckCancelled(order->epoch);
     if (order->waited > 0ms && Serve({order}, Reach::Cluster).empty()) return;
-    Recipe& recipe = *order->recipe;
-    // All who want this program must name one lease, whichever computed includes they have learned so far.
-    recipe.Tree().SetVisits({});
-    const auto lease =
-        recipe.IsCacheable() ? cache_.TryLease(recipe.Key(), Reach::Cluster) : std::make_unique<cache::Lease>();
+    const Recipe& recipe = *order->recipe;
+    // What it reads is not known yet, so all who want this action name one lease.
+    const auto lease = recipe.GetToolchain().IsObservable()
+                           ? cache_.TryLease(recipe.MakeAction(recipe.Target(), recipe.Instances()).GetDigest(), Reach::Cluster)
+                           : std::make_unique<cache::Lease>();
     if (!lease) {
         // Another is compiling it. This thread takes other work meanwhile.
         order->waited = std::clamp(order->waited * 3 / 2, 4ms, 200ms);
@@ -123,30 +144,38 @@ void Engine::Attempt(const std::shared_ptr<Order>& order) {
 }
 
 void Engine::Compile(Order& order, cache::Lease& lease) {
-    Recipe& recipe = *order.recipe;
+    const Recipe& recipe = *order.recipe;
     if (settings_.log.Shows(LogLevel::Info)) {
-        settings_.log.Write(LogLevel::Info, "compiling {}: {}", recipe.Title(), ExplainMiss(recipe, cache_));
+        settings_.log.Write(LogLevel::Info, "compiling {}: {}", recipe.Title(), ExplainMiss(recipe, order.last_miss, cache_));
     }
     cache_.CountMiss();
     const auto start = std::chrono::steady_clock::now();
-    auto contents = builder_.Build(recipe, lease, [this, epoch = order.epoch] { CheckCancelled(epoch); });
+    auto build = builder_.Run(recipe, lease, [this, epoch = order.epoch] { CheckCancelled(epoch); });
+    if (order.on_reads) order.on_reads(recipe, build.reads);
+    auto contents = builder_.Finish(recipe, build);
     const auto cost = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
-    const bool stored = recipe.IsCacheable() && recipe.GetToolchain().IsUnchanged() &&
-                        cache_.Put(EntriesFor(recipe, contents, cost), Reach::Cluster);
-    if (!stored) lease.GiveUp();
-    auto code = recipe.Deliver(std::move(contents), Origin::Compiled, recipe.Key());
+    if (!build.why_uncacheable.empty()) {
+        settings_.log.Write(LogLevel::Info, "{} is not cached: {}", recipe.Title(), build.why_uncacheable);
+        lease.GiveUp();
+    } else if (!cache_.Put(EntriesFor(recipe, build.reads, order.last_miss.record, contents, cost), Reach::Cluster)) {
+        lease.GiveUp();
+    }
+    auto code = recipe.Deliver(std::move(contents), build.reads, Origin::Compiled, KeyOf(recipe, build.reads));
     ++compiled_;
     order.promise.set_value(std::move(code));
 }
 
 std::vector<std::string> Engine::Dependencies(const CompileRequest& request) {
-    Recipe recipe(request, settings_, toolchains_, reader_);
-    FindInCache(std::array{&recipe}, cache_, Reach::Machine);  // for the computed includes that the cache knows
-    auto paths = recipe.GetToolchain().GetInstallation().libraries;
-    for (const Unit* unit : recipe.Tree().Units(true)) {
-        if (unit->stamp) paths.push_back(fs::canonical(unit->path).string());
-    }
-    return paths;
+    std::optional<std::vector<std::string>> paths;
+    const auto order = NewOrder(true);
+    order->counts_hit = false;
+    order->on_reads = [&](const Recipe& recipe, const Reads& reads) { paths = recipe.PathsOf(reads); };
+    auto future = order->promise.get_future();
+    if (Begin(order, request)) Pursue({order});
+    future.wait();
+    // A program that does not compile still has files to watch.
+    if (!paths) future.get();
+    return std::move(paths).value();
 }
 
 CompilerStatistics Engine::Statistics() const {

@@ -9,8 +9,8 @@ namespace olc {
 /// that belongs to one process. Thread-safe.
 class Engine {
 public:
-    /// Told of each recipe on the thread that asked for it.
-    using Observer = std::function<void(const CompileRequest&, const Recipe&)>;
+    /// Told of each request once it is known what it reads, on any thread.
+    using Observer = std::function<void(const CompileRequest&, const Recipe&, const Reads&)>;
 
     Engine(const Settings& settings, Observer observer);
 
@@ -22,13 +22,19 @@ public:
 private:
     struct Order {
         std::optional<Recipe> recipe;
+        std::function<void(const Recipe&, const Reads&)> on_reads;
+        Lookup last_miss;
         std::promise<CodeObject> promise;
         std::uint64_t epoch = 0;
-        bool urgent = false;
+        bool urgent = false, counts_hit = true;
         std::chrono::milliseconds waited{};
     };
     using Orders = std::vector<std::shared_ptr<Order>>;
 
+    std::shared_ptr<Order> NewOrder(bool urgent) const;
+    /// Returns whether it is left to be fetched or compiled.
+    bool Begin(const std::shared_ptr<Order>& order, const CompileRequest& request);
+    void Pursue(Orders misses);
     /// Fulfils the orders that the cache holds and returns the rest.
     Orders Serve(const Orders& orders, cache::Reach reach);
     void Schedule(const std::shared_ptr<Order>& order);

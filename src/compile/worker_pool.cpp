@@ -48,34 +48,46 @@ unsigned DefaultJobCount() {
     return std::max<unsigned>(count, 1);
 }
 
-WorkerPool::Worker WorkerPool::Take(const std::string& quirks) {
+std::string StickyOptionsOf(const protocol::Command& command) {
+    std::string sticky;
+    for (const auto& argument : command.arguments) {
+        if (argument.starts_with("-cuid=")) break;  // what follows only names the source
+        const bool is_harmless =
+            IsOneOf(argument, {"-ffast-math", "--use_fast_math", "-g", "-lineinfo", "-w", "-nostdinc", "-default-device", "--ptxas-options=-v"}) ||
+            StartsWithAny(argument, {"-D", "-U", "-I", "-i", "-O", "-W", "-std=", "--builtin-", "-fdebug-"});
+        if (!is_harmless || argument.starts_with("-Wl,")) sticky += argument + ' ';
+    }
+    return sticky;
+}
+
+WorkerPool::Worker WorkerPool::Take(const std::string& sticky_options) {
     Worker worker;
     if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
         const auto fitting = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Worker& idle) {
-            return idle.quirks.empty() || idle.quirks == quirks;
+            return idle.sticky_options.empty() || idle.sticky_options == sticky_options;
         });
         const auto taken = fitting == idle_.rend() ? idle_.begin() : std::prev(fitting.base());
         worker = std::move(*taken);
         idle_.erase(taken);
     }
-    if (!worker.process || !worker.process->IsAlive() || (!worker.quirks.empty() && worker.quirks != quirks)) {
+    if (!worker.process || !worker.process->IsAlive() || (!worker.sticky_options.empty() && worker.sticky_options != sticky_options)) {
         worker = {std::make_unique<WorkerProcess>(settings_)};
         ++started_;
     }
-    worker.quirks = quirks;
+    worker.sticky_options = sticky_options;
     return worker;
 }
 
-protocol::Outcome WorkerPool::Run(protocol::Job& job, const std::string& quirks, const std::string* pch,
-                                  const WorkerProcess::Pulse& pulse) {
+protocol::Outcome WorkerPool::Run(protocol::Job& job, const std::string& sticky_options, const std::string* pch,
+                                  const WorkerProcess::Callbacks& callbacks) {
     // The compilers leak a little with each program.
     constexpr unsigned kJobsPerWorker = 1000;
-    Worker worker = Take(quirks);
-    auto outcome = worker.process->Run(job, settings_.time_limit, pulse);
+    Worker worker = Take(sticky_options);
+    auto outcome = worker.process->Run(job, settings_.time_limit, callbacks);
     if (outcome.status == Status::NeedsPch && pch) {
-        job.pch = *pch;
-        outcome = worker.process->Run(job, settings_.time_limit, pulse);
-        job.pch.clear();
+        job.pch.bytes = *pch;
+        outcome = worker.process->Run(job, settings_.time_limit, callbacks);
+        job.pch.bytes.clear();
     }
     if (outcome.status != Status::Crashed && outcome.status != Status::TimedOut && ++worker.jobs_run < kJobsPerWorker) {
         const std::scoped_lock lock(mutex_);

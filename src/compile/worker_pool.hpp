@@ -9,16 +9,19 @@ namespace olc {
 /// How many compiles this process can run at once, by the CPUs it may use and the memory it has left.
 unsigned DefaultJobCount();
 
+/// The arguments that may leave state behind in a compiler: LLVM keeps some options in globals.
+std::string StickyOptionsOf(const protocol::Command& command);
+
 /// Keeps idle workers for reuse, and starts one where none is idle. Thread-safe.
 class WorkerPool {
 public:
     explicit WorkerPool(const Settings& settings) : settings_(settings) {}
     ~WorkerPool() { ShrinkTo(0); }
 
-    /// `quirks` names the options that may leave state behind in a compiler. A worker that has seen some serves only
-    /// jobs with the same. `pch` is sent if the worker asks for it.
-    protocol::Outcome Run(protocol::Job& job, const std::string& quirks, const std::string* pch,
-                          const WorkerProcess::Pulse& pulse);
+    /// A worker that has seen some `sticky_options` serves only jobs with the same.
+    /// `pch` is sent if the worker asks for it.
+    protocol::Outcome Run(protocol::Job& job, const std::string& sticky_options, const std::string* pch,
+                          const WorkerProcess::Callbacks& callbacks);
     /// Ends the workers that have been idle longest, until at most `count` are idle.
     void ShrinkTo(std::size_t count);
     std::uint64_t StartedCount() const { return started_; }
@@ -26,11 +29,11 @@ public:
 private:
     struct Worker {
         std::unique_ptr<WorkerProcess> process;
-        std::string quirks{};
+        std::string sticky_options{};
         unsigned jobs_run = 0;
     };
 
-    Worker Take(const std::string& quirks);
+    Worker Take(const std::string& sticky_options);
 
     const Settings& settings_;
     std::mutex mutex_;

@@ -2,27 +2,18 @@
 
 #include <csignal>
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "src/dialect/installation.hpp"
+
 namespace olc {
 namespace {
 
 using Status = protocol::Outcome::Status;
-
-/// Found at load time: the loader's name for this library may be relative to a directory that the app then leaves.
-const std::string kWorkerPath = [] {
-    Dl_info library{};
-    ::dladdr(&kWorkerPath, &library);
-    boost::system::error_code error;
-    auto path = fs::canonical(library.dli_fname, error);
-    if (error) path = fs::read_symlink("/proc/self/exe", error);
-    return (path.parent_path() / "olc" / "olc-worker").string();
-}();
 
 std::vector<char*> Pointers(std::vector<std::string>& strings) {
     std::vector<char*> pointers(strings.size() + 1);
@@ -45,12 +36,12 @@ pid_t Spawn(std::vector<std::string> arguments, std::vector<std::string> environ
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
     pid_t pid = 0;
-    const int error = posix_spawn(&pid, kWorkerPath.c_str(), &actions, &attributes, Pointers(arguments).data(),
+    const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes, Pointers(arguments).data(),
                                   Pointers(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = error;
-    if (error != 0) throw SystemError("cannot start the compile worker " + kWorkerPath);
+    if (error != 0) throw SystemError("cannot start the compile worker " + arguments[0]);
     return pid;
 }
 
@@ -62,7 +53,7 @@ WorkerProcess::WorkerProcess(const Settings& settings) {
         throw SystemError("cannot connect to a compile worker");
     socket_ = File(ends[0]);
     const File far_end(ends[1]);
-    std::vector<std::string> arguments{kWorkerPath, protocol::kVersion, std::to_string(::getpid())};
+    std::vector<std::string> arguments{PrivateDirectory() + "olc-worker", protocol::kVersion, std::to_string(::getpid())};
     arguments.insert(arguments.end(), settings.scratch_roots.begin(), settings.scratch_roots.end());
     auto environment = settings.worker_environment;
     // The vendors' own caches would only repeat ours.
@@ -86,26 +77,37 @@ bool WorkerProcess::IsAlive() const {
 }
 
 protocol::Outcome WorkerProcess::Run(const protocol::Job& job, std::chrono::milliseconds time_limit,
-                                     const Pulse& pulse) {
-    constexpr int kPulseMilliseconds = 100, kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
-    constexpr auto kLengthSize = sizeof(std::uint64_t);
+                                     const Callbacks& callbacks) {
+    constexpr int kWaitMilliseconds = 100, kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
     const auto deadline = std::chrono::steady_clock::now() + time_limit;
-    const auto request = protocol::Frame(job);
-    std::string_view unsent = request;
-    std::string reply, buffer(std::size_t{256} << 10, '\0');
-    while (reply.size() < kLengthSize || reply.size() - kLengthSize < LoadAt<std::uint64_t>(reply, 0)) {
-        pulse();
+    auto outgoing = protocol::Frame(job);
+    std::string_view unsent = outgoing;
+    std::string incoming, buffer(std::size_t{64} << 10, '\0');
+    for (;;) {
+        callbacks.while_waiting();
         if (std::chrono::steady_clock::now() > deadline) return {Status::TimedOut};
-        pollfd watch{socket_.Get(), static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};
-        if (::poll(&watch, 1, kPulseMilliseconds) <= 0) continue;
         if (!unsent.empty())
             unsent.remove_prefix(std::max<ssize_t>(::send(socket_.Get(), unsent.data(), unsent.size(), kFlags), 0));
+        pollfd watch{socket_.Get(), static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+        if (::poll(&watch, 1, kWaitMilliseconds) <= 0) continue;
         const auto received = ::recv(socket_.Get(), buffer.data(), buffer.size(), kFlags);
         if (received == 0 || (received < 0 && errno != EAGAIN && errno != EINTR))
             return {Status::Crashed, "its process was killed"};
-        if (received > 0) reply.append(buffer, 0, received);
+        if (received > 0) incoming.append(buffer, 0, received);
+
+        if (incoming.size() < sizeof(protocol::Heading)) continue;
+        ByteReader reader(incoming);
+        const auto heading = reader.Read<protocol::Heading>();
+        if (incoming.size() - sizeof(heading) < heading.size) continue;
+        if (!heading.is_question) return reader.Read<protocol::Outcome>();
+        auto answer = callbacks.answer(reader.Read<protocol::Question>().path);
+        if (answer.is_lasting && !lasting_copies_.insert(answer.copy).second) {
+            answer.has_bytes = false;
+            answer.bytes.clear();
+        }
+        unsent = outgoing = protocol::Frame(answer);
+        incoming.erase(0, sizeof(heading) + heading.size);
     }
-    return ByteReader(std::string_view(reply).substr(kLengthSize)).Read<protocol::Outcome>();
 }
 
 }  // namespace olc

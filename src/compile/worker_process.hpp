@@ -1,8 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <unordered_set>
 
-#include "src/compile/protocol.hpp"
+#include "src/action/protocol.hpp"
 #include "src/config/settings.hpp"
 
 namespace olc {
@@ -10,8 +11,11 @@ namespace olc {
 /// One worker, from the library's side. Not thread-safe.
 class WorkerProcess {
 public:
-    /// Called some ten times a second while a job runs. It may throw to abandon the job, and the worker with it.
-    using Pulse = std::function<void()>;
+    /// Either may throw to abandon the job, and the worker with it.
+    struct Callbacks {
+        std::function<void()> while_waiting;  ///< at least ten times a second
+        std::function<protocol::Answer(const std::string& path)> answer;
+    };
 
     explicit WorkerProcess(const Settings& settings);
     WorkerProcess(const WorkerProcess&) = delete;
@@ -19,7 +23,7 @@ public:
     /// Returns when the worker and its directory are gone.
     ~WorkerProcess();
 
-    protocol::Outcome Run(const protocol::Job& job, std::chrono::milliseconds time_limit, const Pulse& pulse);
+    protocol::Outcome Run(const protocol::Job& job, std::chrono::milliseconds time_limit, const Callbacks& callbacks);
     /// Starts its exit without waiting for it.
     void Dismiss();
     bool IsAlive() const;
@@ -27,6 +31,7 @@ public:
 private:
     File socket_;
     pid_t pid_ = 0;
+    std::unordered_set<std::string> lasting_copies_;
 };
 
 }  // namespace olc

@@ -188,6 +188,7 @@ Settings::Settings(const CompilerOptions& options)
     if (jobs == 0U) throw Error("the number of jobs must be above 0");
     if (time_limit.count() <= 0) throw Error("the time limit must be above 0");
     for (auto& directory : kernel_path) directory = Absolute(directory);
+    std::ranges::move(Assignments({"TZ"}), std::back_inserter(worker_environment));  // for __TIME__
     if (!libraries.library_path.empty()) {
         worker_environment.push_back("LD_LIBRARY_PATH=" + Join(libraries.library_path, ":"));
     }

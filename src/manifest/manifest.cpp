@@ -1,10 +1,11 @@
 #include <set>
 
+#include <boost/algorithm/hex.hpp>
 #include <toml++/toml.h>
 
 #include <olc/manifest.hpp>
 
-#include "src/compile/options.hpp"
+#include "src/dialect/options.hpp"
 #include "src/config/settings.hpp"
 #include "src/manifest/recorder.hpp"
 #include "src/source/registry.hpp"
@@ -57,6 +58,14 @@ private:
     }
 
     std::string Text(const toml::node* node, std::string_view key) const {
+        // A recording spells out bytes that are not UTF-8.
+        if (const auto* table = node ? node->as_table() : nullptr; table && table->size() == 1 && table->contains("hex")) {
+            try {
+                return boost::algorithm::unhex(Text(table->get("hex"), "hex"));
+            } catch (const boost::algorithm::hex_decode_error&) {
+                Fail(*node, "'hex' takes pairs of hexadecimal digits");
+            }
+        }
         if (node && !node->is_string()) Fail(*node, fmt::format("'{}' takes text in quotes", key));
         return node ? node->as_string()->get() : "";
     }

@@ -3,6 +3,7 @@
 #include <sstream>
 #include <thread>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <toml++/toml.h>
@@ -35,8 +36,11 @@ private:
     const File& file_;
 };
 
-/// A basic string that holds any bytes, on one line.
+/// A value that holds any bytes, on one line. TOML has strings for UTF-8 only.
 std::string Quoted(std::string_view text) {
+    if (boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()) != text || Contains(text, {"", 1})) {
+        return fmt::format("{{ hex = \"{}\" }}", Hex(text));
+    }
     std::ostringstream stream;
     stream << toml::toml_formatter(toml::value(std::string(text)), toml::format_flags::allow_unicode_strings);
     return stream.str();
@@ -44,37 +48,43 @@ std::string Quoted(std::string_view text) {
 
 }  // namespace
 
-std::string Recorder::Describe(const CompileRequest& request, const Recipe& recipe) const {
+std::string Recorder::Describe(const CompileRequest& request, const Recipe& recipe, const Reads& reads) const {
     const auto directory = fs::weakly_canonical(fs::path(path_).parent_path());
-    const auto relative = [&](const fs::path& path) {
-        const auto full = fs::absolute(path);
+    const View& view = recipe.GetLayout().GetView();
+    const auto relative = [&](const std::string& path) {
+        const fs::path full = view.PathOf({.location = path}, "");
         return (fs::weakly_canonical(full.parent_path()).lexically_relative(directory) / full.filename()).string();
     };
-    const Unit& main = recipe.Tree().Main();
+    const ProgramSource& main = recipe.GetLayout().Source();
     std::string block =
         fmt::format("[[program]]\nsource = {}\narch = [{}]\n",
-                    Quoted(main.stamp ? NormalPath(relative(main.path)) : main.path), Quoted(recipe.Target().DbId()));
+                    Quoted(main.file.stamp ? NormalPath(relative(main.path)) : main.path), Quoted(recipe.Target().DbId()));
 
     // The kernel path is part of the app's set-up, which a replay does not have.
     auto params = request.params;
-    for (const auto& searched : kernel_path_) params += " -idirafter " + QuoteWord(searched);
+    for (const auto& searched : kernel_path_) params += " -I " + QuoteWord(searched);
     params = RebaseParams(
         params,
         [&](const std::string& path, bool is_file) {
-            return is_file && !FileStamp::Of(path) ? path : NormalPath(relative(path));
+            return is_file && !FileStamp::Of(view.PathOf({.location = path}, "")) ? path : NormalPath(relative(path));
         },
         false);
+    // A manifest would put a number there. Each of these is within quotes by now, and two more split it.
+    params = ReplaceAll(params, "{cu}", "{''cu}");
     if (!params.empty()) block += fmt::format("params = {}\n", Quoted(params));
 
-    std::vector<std::string> instances, headers;
+    std::vector<std::string> instances;
     for (const auto& instance : recipe.Instances()) instances.push_back(Quoted(instance));
     if (!instances.empty()) block += fmt::format("kernels = [{}]\n", Join(instances, ", "));
-    const auto builtin = main.stamp ? nullptr : FindBuiltinSource(main.path);
-    if (!main.stamp && !(builtin && builtin->digest == main.text->digest))
-        block += fmt::format("text = {}\n", Quoted(main.text->text));
-    for (const Unit* unit : recipe.Tree().Units(false)) {
-        if (unit != &main && !unit->stamp && !unit->system)
-            block += fmt::format("headers.{} = {}\n", Quoted(unit->path), Quoted(unit->text->text));
+    const auto builtin = main.file.stamp ? nullptr : FindBuiltinSource(main.path);
+    if (!main.file.stamp && !(builtin && builtin->digest == main.file.text->digest))
+        block += fmt::format("text = {}\n", Quoted(main.file.text->text));
+    std::map<std::string, SharedText> headers;
+    for (const auto& [root, name, file] : reads.files) {
+        if (!file.stamp) headers[NormalPath(view.own[root].location + std::string(name))] = file.text;
+    }
+    for (const auto& [name, text] : headers) {
+        block += fmt::format("headers.{} = {}\n", Quoted(name), Quoted((reads.list->list.as_saved ? text->Original() : *text).text));
     }
     return block;
 }
@@ -101,9 +111,9 @@ void Recorder::Append(const std::string& id, const std::string& block) {
     }
 }
 
-void Recorder::Record(const CompileRequest& request, const Recipe& recipe) {
+void Recorder::Record(const CompileRequest& request, const Recipe& recipe, const Reads& reads) {
     try {
-        const auto block = Describe(request, recipe);
+        const auto block = Describe(request, recipe, reads);
         const auto id = ShortHex(Sha256(block));
         const std::scoped_lock lock(mutex_);
         if (!recorded_.contains(id)) Append(id, block);

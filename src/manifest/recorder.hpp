@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "src/compile/recipe.hpp"
+#include "src/dialect/recipe.hpp"
 
 namespace olc {
 
@@ -15,10 +15,10 @@ public:
     explicit Recorder(const Settings& settings)
         : path_(settings.record), kernel_path_(settings.kernel_path), warn_(settings.log) {}
 
-    void Record(const CompileRequest& request, const Recipe& recipe);
+    void Record(const CompileRequest& request, const Recipe& recipe, const Reads& reads);
 
 private:
-    std::string Describe(const CompileRequest& request, const Recipe& recipe) const;
+    std::string Describe(const CompileRequest& request, const Recipe& recipe, const Reads& reads) const;
     void Append(const std::string& id, const std::string& block);
 
     const std::string path_;

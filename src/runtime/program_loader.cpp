@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "src/compile/program_source.hpp"
+#include "src/dialect/program_source.hpp"
 #include "src/config/settings.hpp"
 #include "src/object/formats.hpp"
 #include "support/file.hpp"

@@ -13,7 +13,8 @@ namespace {
 // Process-wide because embedded kernels register themselves before main, when there is nothing to pass them to.
 struct Registry {
     std::mutex mutex;
-    std::unordered_map<std::string, SharedText> sources;
+    SourceMap sources;
+    std::shared_ptr<const SourceMap> snapshot;  ///< made when it is first asked for
     std::atomic<std::uint64_t> generation = 0;
 };
 
@@ -33,18 +34,19 @@ void RegisterSource(const std::string& name, std::string text) {
     const ForkGuard guard;
     const std::scoped_lock lock(registry.mutex);
     auto& slot = registry.sources[NormalPath(name)];
-    if (slot && slot->digest == source->digest) return;
+    if (slot && slot->Original().digest == source->Original().digest) return;
     slot = std::move(source);
+    registry.snapshot = nullptr;
     ++registry.generation;
 }
 
-SharedText FindRegisteredSource(const std::string& name) {
+std::shared_ptr<const SourceMap> RegisteredSources() {
     auto& registry = TheRegistry();
     if (registry.generation == 0) return nullptr;
     const ForkGuard guard;
     const std::scoped_lock lock(registry.mutex);
-    const auto found = registry.sources.find(name);
-    return found == registry.sources.end() ? nullptr : found->second;
+    if (!registry.snapshot) registry.snapshot = std::make_shared<const SourceMap>(registry.sources);
+    return registry.snapshot;
 }
 
 std::uint64_t RegistryGeneration() { return TheRegistry().generation.load(std::memory_order_acquire); }

@@ -6,8 +6,8 @@
 
 namespace olc {
 
-/// What RegisterSource was given under that name, or null.
-SharedText FindRegisteredSource(const std::string& name);
+/// What RegisterSource has been given so far, or null if nothing. Later calls do not change it.
+std::shared_ptr<const SourceMap> RegisteredSources();
 /// Grows whenever a registration could change a program, so that whoever holds loaded programs can tell.
 std::uint64_t RegistryGeneration();
 

@@ -7,21 +7,37 @@
 namespace olc {
 namespace {
 
-std::string Normalized(std::string bytes) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-    if (bytes.find('\r') == std::string::npos) return bytes;
-    bytes = ReplaceAll(bytes, "\r\n", "\n");
-    std::ranges::replace(bytes, '\r', '\n');
-    return bytes;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+bool NeedsNormalizing(std::string_view bytes) {
+    return (bytes.starts_with(kByteOrderMark) || bytes.find('\r') != bytes.npos) && bytes.find('\0') == bytes.npos;
+}
+
+std::string Normalized(std::string_view bytes) {
+    Consume(bytes, kByteOrderMark);
+    auto text = ReplaceAll(std::string(bytes), "\r\n", "\n");
+    std::ranges::replace(text, '\r', '\n');
+    return text;
 }
 
 }  // namespace
 
-SourceText::SourceText(std::string bytes)
-    : text(Normalized(std::move(bytes))), digest(Sha256(text)), scan(ScanDirectives(text)) {}
+SourceText::SourceText(Verbatim, std::string bytes) : text(std::move(bytes)), digest(Sha256(text)) {}
 
-std::optional<SourceReader::Result> SourceReader::Read(const std::string& path) {
+SourceText::SourceText(std::string bytes) : text(std::move(bytes)) {
+    if (NeedsNormalizing(text)) {
+        original_.reset(new SourceText(Verbatim(), std::move(text)));
+        text = Normalized(original_->text);
+    }
+    digest = Sha256(text);
+}
+
+std::pair<std::uint64_t, std::uint64_t> SourceFile::Identity() const {
+    if (stamp) return {stamp->device, stamp->inode};
+    return {~std::uint64_t{0}, reinterpret_cast<std::uintptr_t>(text.get())};
+}
+
+std::optional<SourceFile> SourceReader::Read(const std::string& path) {
     // Opening, unlike stat, makes NFS ask the server whether the file has changed.
     const File file = File::TryOpen(path, O_RDONLY | O_NONBLOCK);
     if (!file) {
@@ -39,12 +55,12 @@ std::optional<SourceReader::Result> SourceReader::Read(const std::string& path) 
     {
         const std::scoped_lock lock(mutex_);
         if (const auto known = known_.find(path); known != known_.end()) {
-            if (known->second.settled && known->second.result.stamp == stamp) return known->second.result;
-            text = known->second.result.text;
+            if (known->second.settled && known->second.file.stamp == stamp) return known->second.file;
+            text = known->second.file.text;
         }
     }
     const bool settled = stamp.Settled();
-    if (auto bytes = file.ReadAt(0, stamp.size); !text || text->text != bytes) {
+    if (auto bytes = file.ReadAt(0, stamp.size); !text || text->Original().text != bytes) {
         text = std::make_shared<SourceText>(std::move(bytes));
     }
 
@@ -56,7 +72,7 @@ std::optional<SourceReader::Result> SourceReader::Read(const std::string& path) 
     }
     if (known_.insert_or_assign(path, Known{{text, stamp}, settled}).second)
         bytes_known_ += stamp.size + kOverheadPerFile;
-    return Result{text, stamp};
+    return SourceFile{text, stamp};
 }
 
 }  // namespace olc

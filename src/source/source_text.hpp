@@ -1,11 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
 
-#include "src/source/directives.hpp"
 #include "support/digest.hpp"
 #include "support/file.hpp"
 
@@ -13,31 +13,44 @@ namespace olc {
 
 inline constexpr std::uint64_t kMaxSourceSize = std::uint64_t{64} << 20;
 
-/// A source or header with no byte-order mark and LF line ends, hashed and scanned.
+/// A file's contents, hashed.
 struct SourceText {
     explicit SourceText(std::string bytes);
 
-    std::string text;
+    /// The file as it was saved.
+    const SourceText& Original() const { return original_ ? *original_ : *this; }
+
+    std::string text;  ///< with no byte-order mark and with LF line ends, unless it is binary
     Digest digest;
-    DirectiveScan scan;
+
+private:
+    struct Verbatim {};
+    SourceText(Verbatim, std::string bytes);
+
+    std::unique_ptr<const SourceText> original_;
 };
 
 using SharedText = std::shared_ptr<const SourceText>;
+/// Files in memory, by their relative paths.
+using SourceMap = std::map<std::string, SharedText, std::less<>>;
+
+struct SourceFile {
+    SharedText text;
+    std::optional<FileStamp> stamp{};  ///< empty for a file in memory
+
+    /// Equal for two paths to one file.
+    std::pair<std::uint64_t, std::uint64_t> Identity() const;
+};
 
 /// Reads source files, and skips the read where a file is provably as it was. Thread-safe.
 class SourceReader {
 public:
-    struct Result {
-        SharedText text;
-        FileStamp stamp;
-    };
-
     /// Empty if no file is there.
-    std::optional<Result> Read(const std::string& path);
+    std::optional<SourceFile> Read(const std::string& path);
 
 private:
     struct Known {
-        Result result;
+        SourceFile file;
         bool settled;
     };
 

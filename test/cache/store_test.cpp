@@ -1,6 +1,9 @@
+#include <numeric>
+
 #include <olc/cache_admin.hpp>
 
 #include "cache/binary_cache.hpp"
+#include "cache/record.hpp"
 #include "support/text.hpp"
 #include "test/cache/sample_entries.hpp"
 #include "test/support/process.hpp"
@@ -58,6 +61,42 @@ TEST_F(StoreTest, ALinkNeverReplacesAResult) {
     EXPECT_EQ(store.Get(SampleKey(1))->GetLabel().kind, Kind::Result);
 }
 
+Entry RecordOf(unsigned item, std::uint64_t rank) {
+    Record record(4);
+    record.Put({SampleKey(item), rank}, std::to_string(item));
+    return record.ToEntry(SampleKey(0), {});
+}
+
+TEST(Record, MergesAlikeInAnyOrderAndKeepsTheHighestRanks) {
+    std::mt19937 random(3);
+    for (int round = 0; round < 200; ++round) {
+        std::vector<Entry> entries{RecordOf(99, 50)};
+        for (int count = 0; count < 8; ++count) entries.push_back(RecordOf(random() % 7, random() % 4));
+        const auto merged = [&] { return std::accumulate(entries.begin(), entries.end(), entries[0], Combine); };
+        const auto expected = merged();
+        std::ranges::shuffle(entries, random);
+        ASSERT_EQ(merged().Bytes(), expected.Bytes());
+        ASSERT_LE(Record(expected).Items().size(), 4U);
+        ASSERT_EQ(Record(expected).Value(0), "99");
+    }
+}
+
+TEST_F(StoreTest, ARecordIsTheMergeOfAllTiers) {
+    BundleWriter writer(directory_ / "bundle");
+    writer.Add(RecordOf(1, 1));
+    writer.Seal();
+    for (const unsigned item : {2, 3}) {
+        SegmentStore host(directory_ / "shared/segments", 1 << 30);
+        host.Put(std::array{RecordOf(item, item)});
+        host.Flush();
+    }
+    BinaryCache cache({.placement = {directory_ / "shared", true, {directory_.Path()}}, .bundles = {directory_ / "bundle"}}, log_);
+    cache.Put(std::array{RecordOf(4, 4)}, Reach::Machine);
+    EXPECT_EQ(Record(cache.Get(SampleKey(0))->entry).Items().size(), 1U);
+    EXPECT_EQ(Record(cache.Get(std::vector{SampleKey(0)}, Reach::Cluster)[0]->entry).Items().size(), 4U);
+    EXPECT_EQ(Record(*cache.Local()->Get(SampleKey(0), true)).Items().size(), 4U);
+}
+
 TEST_F(StoreTest, ADamagedBundleGivesTheRightBytesOrNone) {
     SegmentStore segments(directory_ / "segments", 1 << 30);
     for (unsigned number = 0; number < 5; ++number) segments.Put(Sample(number));
@@ -111,12 +150,15 @@ TEST_F(StoreTest, SegmentsStayUnderTheCap) {
     EXPECT_TRUE(store.Get(SampleKey(199)));
 }
 
-// The golden files were written by the first release of format 1. They must open for good, and are never made anew.
-TEST_F(StoreTest, TheGoldenFilesOfFormatOneOpenWhole) {
+class GoldenTest : public StoreTest, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, GoldenTest, testing::Values("v1", "v2"));
+
+// The golden files were written by the first release of each format. They must open for good, and are never made anew.
+TEST_P(GoldenTest, TheFilesOpenWhole) {
     fs::create_directory(directory_ / "database");
-    fs::copy_file(SourcePath("test/golden/v1/olc.sqlite"), directory_ / "database/olc.sqlite");
+    fs::copy_file(SourcePath("test/golden/" + GetParam() + "/olc.sqlite"), directory_ / "database/olc.sqlite");
     CacheAdmin from_database({.cache_dir = directory_ / "database"}), from_bundle({.cache_dir = directory_ / "bundle"});
-    EXPECT_EQ(from_bundle.Import(SourcePath("test/golden/v1/programs.olcb")), 2U);
+    EXPECT_EQ(from_bundle.Import(SourcePath("test/golden/" + GetParam() + "/programs.olcb")), 2U);
     for (CacheAdmin* cache : {&from_database, &from_bundle}) {
         EXPECT_EQ(cache->Verify().damaged, 0U);
         std::vector<std::string> targets;

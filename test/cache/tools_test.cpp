@@ -123,8 +123,8 @@ TEST_F(ToolsTest, VerifyAndImportReportDamage) {
     Compile(WarmUp());
     Cache({"export", directory_ / "good.olcb"});
     auto bytes = Contents(directory_ / "good.olcb");
-    const auto fragment = bytes.substr(bytes.find("k.hip") + 40, 32);
-    bytes[200] ^= 1;
+    const auto fragment = bytes.substr(bytes.find("\177ELF"), 32);
+    bytes[bytes.find("\177ELF")] ^= 1;
     EXPECT_THAT(Cache({"import", directory_.Write("bad.olcb", bytes)}).err,
                 HasSubstr("1 damaged entries; its 3 sound programs"));
     EXPECT_THAT(Cache({"import", source_}).err, HasSubstr("is not an olc bundle"));

@@ -26,8 +26,9 @@ OLC_RUN_ON(CompilerTest, AllCompilers());
 
 TEST_P(CompilerTest, CompilesEachInputEvenWithShortMacros) {
     std::vector<CompileRequest> requests;
-    for (const auto& path : ListDirectory(SourcePath("test/inputs")))
-        requests.push_back(Request(path.string(), "-DT=float -DN=4"));
+    for (const auto& path : ListDirectory(SourcePath("test/inputs"))) {
+        if (!IsDirectory(path)) requests.push_back(Request(path.string(), "-DT=float -DN=4"));
+    }
     ASSERT_GE(requests.size(), 6U);
     for (const auto& code : Compiler(options_).CompileBatch(requests)) {
         EXPECT_FALSE(code.Kernels().empty());
@@ -111,7 +112,7 @@ TEST_P(CompilerTest, DiagnosticsNameTheUsersFileAndLine) {
         FAIL() << "it compiled";
     } catch (const CompileError& error) {
         EXPECT_THAT(error.Log(), HasSubstr(header + (compiler_.IsAmd() ? ":3:" : "(3)")));
-        EXPECT_THAT(error.Log(), Not(ContainsRegex("comgr|olc-u|olc-worker")));
+        EXPECT_THAT(error.Log(), Not(ContainsRegex("comgr|/[.]olc|olc-program|olc-worker|command line")));
     }
 }
 

@@ -2,10 +2,10 @@
 
 #include <olc/manifest.hpp>
 
-#include "src/compile/options.hpp"
+#include "src/dialect/options.hpp"
 #include "src/config/settings.hpp"
 #include "src/object/formats.hpp"
-#include "src/source/directives.hpp"
+#include "src/source/text_hints.hpp"
 #include "support/text.hpp"
 #include "test/support/workbench.hpp"
 
@@ -63,8 +63,8 @@ TEST(Words, QuotingRoundTrips) {
 }
 
 TEST(Options, TheKeyIgnoresOrderOnlyWhereItCannotMatter) {
-    const auto key = [](const Strings& words) { return DigestOf(Options(Join(words, "  "))); };
-    Strings words{"-DA=1", "-D B", "-UC", "-O2", "-std=c++20", "-Wall", "-ffast-math", "-Isome/where", "-mcpu=gfx90a"};
+    const auto key = [](const Strings& words) { return Options(Join(words, "  ")).Words(); };
+    Strings words{"-DA=1", "-D B", "-UC", "-std=c++20", "-Wall", "-ffast-math", "-Isome/where", "-mcpu=gfx90a"};
     const auto expected = key(words);
     std::mt19937 random(2);
     for (int round = 0; round < 500; ++round) {
@@ -76,6 +76,8 @@ TEST(Options, TheKeyIgnoresOrderOnlyWhereItCannotMatter) {
     }
     EXPECT_NE(key({"-DA=1", "-DA=2"}), key({"-DA=2", "-DA=1"}));
     EXPECT_NE(key({"-ffast-math", "-fno-fast-math"}), key({"-fno-fast-math", "-ffast-math"}));
+    EXPECT_NE(key({"-Ofast", "-O3"}), key({"-O3", "-Ofast"}));
+    EXPECT_EQ(key({"-O3"}), key({}));
     EXPECT_NE(key({"-DA="}), key({"-DA"}));
     EXPECT_NE(key({"-mllvm -O2"}), key({"-O2"}));
 }
@@ -90,44 +92,46 @@ TEST(Options, BadOnesAreNamed) {
     }
 }
 
-TEST(Directives, AreFoundAmongCommentsAndLiteralsThatLookLikeThem) {
-    const Strings decoys{"// #include <no>\n",
-                         "/*\n#include <no>\n*/\n",
-                         "auto s = R\"x(\n#include <no>\n)\" )x\";\n",
-                         "char q = '\"';\n",
-                         "auto t = \"/*\";\n",
-                         "int n = 1'000; /* '\n#include <no>\n*/\n",
-                         "// splice \\\n#include <no>\n",
-                         "#error don't\n",
-                         "\n"};
-    const Strings real{"#include <yes>\n", "  #  include \"yes\" // no\n", "/* a */ # /* b */ include \\\n <yes>\n",
-                       "#if __has_include(<yes>)\n"};
+TEST(TextHints, OpeningIncludesEndAtAnythingButAComment) {
+    const Strings blanks{"// #include <no>\n", "/*\n#include <no>\n*/\n", "// splice \\\n#include <no>\n", "\n", "  "};
+    const Strings includes{"#include <yes>\n", "#  include\"yes\" // no\n"};
+    const Strings others{"int x;\n", "#define X\n", "#include MACRO\n", "#include_next <no>\n", "#if 0\n"};
     std::mt19937 random(3);
     for (int round = 0; round < 2000; ++round) {
-        std::string text = RandomText(random, decoys, 4);
-        const auto count = random() % 4;
-        for (unsigned index = 0; index < count; ++index)
-            text += real[random() % real.size()] + RandomText(random, decoys, 4);
-        const auto found = ScanDirectives(text).directives;
-        ASSERT_EQ(found.size(), count) << text;
-        for (const auto& directive : found) ASSERT_EQ(directive.name, "yes") << text;
+        std::string text = RandomText(random, blanks, 4);
+        std::vector<std::size_t> lines;
+        for (auto count = random() % 4; count > 0; --count) {
+            lines.push_back(std::ranges::count(text, '\n') + 1);
+            text += includes[random() % includes.size()] + RandomText(random, blanks, 4);
+        }
+        text += others[random() % others.size()] + "#include <no>\n";
+        const auto found = OpeningIncludes(text);
+        ASSERT_EQ(found.size(), lines.size()) << text;
+        for (std::size_t index = 0; index < found.size(); ++index) {
+            ASSERT_EQ(std::pair(found[index].name, found[index].line), std::pair(std::string_view("yes"), lines[index])) << text;
+        }
     }
 }
 
-TEST(Directives, SpansStayInOrderAndInsideAnyText) {
+TEST(TextHints, AMacroIsTestedThroughOthersToo) {
+    const TestedMacros tested({"#if LEVEL(1) > 2 && defined(FLAG) // COMMENT\n#endif\n#ifndef HELPER\n#undef GONE\n",
+                               "#define LEVEL(N) (N + \\\n INNER)\n#define INNER DEEP\n#define HELPER template <class T>\n"
+                               "#define FLAG VALUE\n#include HEADER\nint CODE; // # if TRAILING\n"});
+    for (const char* name : {"LEVEL", "FLAG", "HELPER", "GONE", "INNER", "DEEP", "HEADER"}) EXPECT_TRUE(tested.Has(name)) << name;
+    for (const char* name : {"COMMENT", "N", "T", "VALUE", "CODE", "TRAILING"}) EXPECT_FALSE(tested.Has(name)) << name;
+}
+
+TEST(TextHints, StayInsideAnyText) {
     std::mt19937 random(4);
+    int dated = 0;
     for (int round = 0; round < 20000; ++round) {
-        const auto text = RandomText(
-            random,
-            {"#", "include", "if ", "__has_include", "(", "<", ">", "\"", "'", "R", "\\", "\n", "/", "*", "a", " "},
-            24);
-        std::size_t position = 0;
-        for (const auto& directive : ScanDirectives(text).directives) {
-            ASSERT_TRUE(position <= directive.begin && directive.begin < directive.end && directive.end <= text.size())
-                << text;
-            position = directive.end;
-        }
+        const auto text = RandomText(random, {"#", "include", "if", "define", "embed", "__TIME__", "(", "<", ">", "\"", "\\", "\n", "/", "*", "a", " "}, 16);
+        for (const auto& include : OpeningIncludes(text)) ASSERT_TRUE(Contains(text, include.name)) << text;
+        ASSERT_FALSE(TestedMacros({text}).Has("b")) << text;
+        ASSERT_TRUE(!MayEmbedFiles(text) || Contains(text, "embed")) << text;
+        dated += MentionsClock(text) ? 1 : 0;
     }
+    EXPECT_GT(dated, 0);
 }
 
 TEST(Settings, BadVariablesAreNamedAndOptionsWin) {
@@ -177,6 +181,7 @@ TEST_F(ManifestTest, MistakesAreNamedWithTheirLine) {
     for (int axis = 0; axis < 70; ++axis) huge += "M" + std::to_string(axis) + " = [1, 2]\n";
     for (const auto& [text, cause] : {std::pair(head + "parms = ''", "m.toml:4: unknown key 'parms'"),
                                       {head + "params = 3", "takes text"},
+                                      {head + "text = { hex = 'e' }", "hexadecimal"},
                                       {head + "matrix = { A = [] }", "no values for A"},
                                       {head + "params = '-DN={cu}'", "OLC_DEVICE_CU"},
                                       {head + "= 1", "m.toml:4"},

@@ -12,7 +12,11 @@ namespace {
 // Something of each part of the built-in header that options can change.
 constexpr const char* kSensitiveSource = R"(
 #line 1 "k.hip"
-#include <cassert>
+#ifdef NDEBUG
+#define assert(x)
+#else
+#define assert(x) ((x) ? (void)0 : __assert_fail(#x, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+#endif
 template <int Width> __device__ __noinline__ float Rotate(float x) { return __shfl_xor(x, 1, Width) + __shfl_down(x, 1); }
 extern "C" __global__ void k(float* x, double* y, __half* h, int* n) {
     assert(*n > 0);
@@ -33,16 +37,9 @@ protected:
     PchTest() { options_.jobs = 1; }
 
     void ExpectSameAsPlain(const CompileRequest& request, const CodeObject& code) const {
-        std::vector<std::string> command{BuildPath("test/bin/plain-compile"),
-                                         compiler_.library,
-                                         request.source,
-                                         "-std=c++17",
-                                         "--offload-arch=" + request.target,
-                                         "-I" + SourcePath("bench/corpus"),
-                                         "-I" + SourcePath("kernels/amd"),
-                                         "-cuid=0"};
-        std::ranges::move(SplitWords(request.params), std::back_inserter(command));
-        const auto plain = Execute(command);
+        std::vector<std::string> options{"--offload-arch=" + request.target, "-I" + SourcePath("bench/corpus"), "-cuid=0"};
+        std::ranges::move(SplitWords(request.params), std::back_inserter(options));
+        const auto plain = CompilePlainly(request.source, options);
         ASSERT_EQ(plain.status, 0) << plain.err;
         const ElfFile expected(plain.out), actual(code.Image());
         for (const char* section : {".text", ".note"}) {
@@ -91,10 +88,9 @@ TEST_P(PchTest, OptionsThatTheHeaderReactsToGivePlainHiprtcsCode) {
 
 TEST_P(PchTest, SeveralOfTheHeadersOwnFunctionsKeepTheirOrder) {
     const auto request = Request(directory_.Write("k.hip", R"(#line 1 "k.hip"
-        #include <cassert>
         struct Base { __device__ virtual int Get() = 0; __device__ __noinline__ Base() {} };
         struct One : Base { __device__ int Get() override { return 1; } };
-        extern "C" __global__ void k(Base** out, int n) { assert(n); One one; *out = &one; })"));
+        extern "C" __global__ void k(Base** out, int n) { if (!n) __assert_fail("n", __FILE__, 1, "k"); One one; *out = &one; })"));
     ExpectSameAsPlain(request, CompileOnce(request));
 }
 
@@ -106,6 +102,29 @@ TEST_P(PchTest, ALaterProcessReusesItAndGetsTheSameBytesAsWithout) {
     EXPECT_EQ(compiler.Statistics().compiled_with_pch, 1U);
     options_.disable_pch = options_.disable_cache = true;
     EXPECT_EQ(CompileOnce(Numbered(2)).Image(), with.Image());
+}
+
+TEST_P(PchTest, TheStandardLibraryIsPrecompiledWithTheSameBytesAndKey) {
+    for (const char* params : {"", "-std=c++20", "-g"}) {
+        const auto request = Request(SourcePath("test/inputs/std_containers.hip"), params);
+        options_.disable_pch = options_.disable_cache = false;
+        const Compiler compiler(options_);
+        const auto with = compiler.Compile(request);
+        EXPECT_EQ(compiler.Statistics().compiled_with_pch, 1U) << params;
+        options_.disable_pch = options_.disable_cache = true;
+        const auto without = CompileOnce(request);
+        EXPECT_TRUE(with.Image() == without.Image()) << params;
+        EXPECT_EQ(with.Key(), without.Key()) << params;
+    }
+}
+
+TEST_P(PchTest, AUsersHeaderReplacesOneThatIsPrecompiled) {
+    directory_.Write("k.hip", "#include <array>\n#ifndef NAME\n#define NAME precompiled\n#endif\nextern \"C\" __global__ void NAME() {}");
+    const auto request = Request("k.hip", "-I" + directory_ / "mine");
+    const Compiler compiler(options_);
+    EXPECT_EQ(compiler.Compile(request).Kernels().at(0).symbol, "precompiled");
+    directory_.Write("mine/stdio.h", "#define NAME mine\n#include_next <stdio.h>\n");
+    EXPECT_EQ(compiler.Compile(request).Kernels().at(0).symbol, "mine");
 }
 
 TEST_P(PchTest, AnUnusableOneFallsBackToThePlainCompile) {
@@ -127,7 +146,7 @@ TEST_P(PchTest, AnUnusableOneFallsBackToThePlainCompile) {
 }
 
 class NvrtcPchTest : public PchTest {};
-OLC_RUN_ON(NvrtcPchTest, {Nvrtc()});
+OLC_RUN_ON(NvrtcPchTest, {Nvrtc(), Nvrtc12()});
 
 TEST_P(NvrtcPchTest, ALargePreambleIsPrecompiledWithoutChangingTheCode) {
     std::vector<CompileRequest> requests;
@@ -141,8 +160,13 @@ TEST_P(NvrtcPchTest, ALargePreambleIsPrecompiledWithoutChangingTheCode) {
     EXPECT_EQ(compiler.Statistics().compiled_with_pch, 2U);
     options_.disable_pch = options_.disable_cache = true;
     EXPECT_EQ(codes[3].Log(), "");
-    EXPECT_EQ(ElfFile(CompileOnce(requests[3]).Image()).FindSection(".text.put")->bytes,
-              ElfFile(codes[3].Image()).FindSection(".text.put")->bytes);
+    const auto without = CompileOnce(requests[3]);
+    EXPECT_EQ(MachineCode(without.Image()), MachineCode(codes[3].Image()));
+    EXPECT_EQ(without.Key(), codes[3].Key());
+
+    directory_.Write("mine/cuda/std/limits", "#error the user's own\n");
+    requests[0].params += " -I" + directory_ / "mine";
+    EXPECT_THAT(ErrorOf([&] { compiler.Compile(requests[0]); }), testing::HasSubstr("the user's own"));
 }
 
 }  // namespace

@@ -94,18 +94,78 @@ TEST_P(StalenessTest, FollowsIncludesThatAMacroNames) {
     EXPECT_THAT(ErrorOf([&] { Name(params); }), HasSubstr("a.h"));
 }
 
-TEST_P(StalenessTest, AnEditDuringTheCompileDoesNotLandUnderTheOldKey) {
-    WriteProgram("#include \"name.h\"");
+TEST_P(StalenessTest, AnEditDuringTheCompileNeverLandsUnderTheWrongKey) {
+    // The header is edited just after the compiler has read it, and it is included twice.
+    WriteProgram("#include \"name.h\"\n#undef NAME\n#include \"name.h\"");
     Define("src/name.h", "before");
-    {
-        const Compiler compiler(options_);
-        auto future = compiler.CompileAsync(Request("src/k.hip"));
-        Define("src/name.h", "during");
-        EXPECT_EQ(future.get().Kernels().at(0).symbol, "before");
-    }
+    options_.log_level = LogLevel::Debug;
+    options_.log_sink = [this](LogLevel, std::string_view message) {
+        if (message.ends_with("/name.h")) Define("src/name.h", "during");
+    };
+    EXPECT_EQ(CompileOnce(Request("src/k.hip")).Kernels().at(0).symbol, "before");
+    options_.log_level = LogLevel::Warning;
     EXPECT_EQ(Name(), "during");
     Define("src/name.h", "before");
+    EXPECT_TRUE(Hits(Request("src/k.hip")));
     EXPECT_EQ(Name(), "before");
+}
+
+TEST_P(StalenessTest, KeepsVersionsOfAHeaderThatIncludeOtherFiles) {
+    WriteProgram("#include \"pick.h\"");
+    for (const bool is_warm : {false, true}) {
+        for (const std::string name : {"one", "two", "three"}) {
+            Define("src/" + name + ".h", name);
+            directory_.Write("src/pick.h", "#include \"" + name + ".h\"\n");
+            EXPECT_EQ(Hits(Request("src/k.hip")), is_warm);
+            EXPECT_EQ(Name(), name);
+        }
+    }
+}
+
+TEST_P(StalenessTest, SeesAHeaderAppearInADirectoryThatWasMissing) {
+    WriteProgram("#if __has_include(<deep/er/name.h>)\n#include <deep/er/name.h>\n#else\n#define NAME without\n#endif");
+    const auto params = "-I" + directory_ / "later";
+    EXPECT_EQ(Name(params), "without");
+    Define("later/deep/er/name.h", "with");
+    EXPECT_EQ(Name(params), "with");
+    EXPECT_EQ(Name(), "without");
+}
+
+TEST_P(StalenessTest, TellsALinkFromACopy) {
+    directory_.Write("src/k.hip", "constexpr int kReads = 0\n#include \"one.h\"\n#include \"two.h\"\n;\n" + Kernel("kReads"));
+    directory_.Write("src/one.h", "#pragma once\n+ 1\n");
+    fs::create_symlink("one.h", directory_ / "src/two.h");
+    const auto linked = CompileOnce(Request("src/k.hip"));
+    fs::remove(directory_ / "src/two.h");
+    directory_.Write("src/two.h", "#pragma once\n+ 1\n");
+    EXPECT_NE(MachineCode(CompileOnce(Request("src/k.hip")).Image()), MachineCode(linked.Image()));
+}
+
+TEST_P(StalenessTest, NeverServesAnOldDateButCachesAMereMention) {
+    directory_.Write("src/when.h", "#define WHEN __DATE__ __TIME__\n");
+    directory_.Write("src/k.hip", "#include \"when.h\"\n" + Kernel("WHEN[*out]"));
+    EXPECT_FALSE(Hits(Request("src/k.hip")));
+    EXPECT_FALSE(Hits(Request("src/k.hip")));
+    directory_.Write("src/when.h", "#define WHEN \"now\"  // not __TIME__\n");
+    CompileOnce(Request("src/k.hip"));
+    EXPECT_TRUE(Hits(Request("src/k.hip")));
+}
+
+TEST_P(StalenessTest, HeadersInMemoryHaveTheKeyOfTheSameOnTheSearchPath) {
+    const std::string source = "#include <lib/check.h>\nextern \"C\" __global__ void k(int* x) { Check(*x); }\n",
+                      header = "#include <cassert>\n__device__ inline void Check(int x) { assert(x); }\n";
+    directory_.Write("src/k.hip", source);
+    directory_.Write("inc/lib/check.h", header);
+    const auto code = CompileOnce(Request("src/k.hip", "-I" + directory_ / "inc" + " -I" + directory_ / "unused"));
+    const auto embedded = CompileOnce({"k.hip", compiler_.target, "", {}, source, {{"lib/check.h", header}}});
+    EXPECT_EQ(embedded.GetOrigin(), Origin::LocalCache);
+    EXPECT_EQ(embedded.Key(), code.Key());
+
+    // The assertion shows the directory's number, so in another place the code differs, whatever the cache holds.
+    const auto behind = Request("src/k.hip", "-I" + directory_ / "unused" + " -I" + directory_ / "inc");
+    const auto image = CompileOnce(behind).Image();
+    options_.disable_cache = true;
+    EXPECT_TRUE(image == CompileOnce(behind).Image());
 }
 
 TEST_P(StalenessTest, HitsWhenTheTreeHasOnlyMovedOrTheOptionsAreReordered) {
@@ -150,12 +210,30 @@ TEST_P(AmdStalenessTest, MissesWhenACompilerVariableChanges) {
     EXPECT_FALSE(Hits(Request("src/k.hip")));
 }
 
-TEST_P(AmdStalenessTest, NeverCachesWhatReadsAFileBehindItsBack) {
+TEST_P(AmdStalenessTest, FollowsAFileThatAnUnknownOptionNames) {
     WriteProgram("");
+    const auto params = "-Xclang -include -Xclang " + directory_ / "hidden.h";
     for (const char* name : {"one", "two"}) {
         Define("hidden.h", name);
-        EXPECT_EQ(Name("-Xclang -include -Xclang " + directory_ / "hidden.h"), name);
+        EXPECT_EQ(Name(params), name);
+        EXPECT_TRUE(Hits(Request("src/k.hip", params)));
     }
+}
+
+TEST_P(AmdStalenessTest, FollowsWhatTheAssemblerReadsByteForByte) {
+    const auto data = directory_ / "data.txt";
+    WriteProgram(R"(asm(".section .rodata\n.incbin \")" + data + R"(\"\n.text");)" "\n#define NAME k");
+    for (const char* text : {"first\nline", "first\r\nline"}) {
+        directory_.Write("data.txt", text);
+        EXPECT_THAT(CompileOnce(Request("src/k.hip")).Image(), HasSubstr(text));
+        EXPECT_TRUE(Hits(Request("src/k.hip")));
+    }
+}
+
+TEST_P(AmdStalenessTest, CachesADateThatIsNeverExpanded) {
+    WriteProgram("#define BUILT __DATE__\n#define NAME k");
+    Name();
+    EXPECT_TRUE(Hits(Request("src/k.hip")));
 }
 
 TEST_P(AmdStalenessTest, IgnoresAStrayBuiltinHeaderAndCpath) {
@@ -180,7 +258,7 @@ TEST_F(Workbench, InfoLogSaysWhichInputChanged) {
     CompileOnce(Request("k.hip", "-DMORE"));
     EXPECT_THAT(Messages(), testing::IsSupersetOf({testing::EndsWith("nothing of that name is cached"),
                                                    testing::EndsWith(": header v.h changed"),
-                                                   testing::EndsWith("to '-std=c++17 -O3 -DMORE=1'")}));
+                                                   testing::EndsWith("to '-std=c++17 -DMORE=1'")}));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include "cache/record.hpp"
+
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     const olc::File file(::memfd_create("bundle", MFD_CLOEXEC));
     file.Write({bytes, size});
@@ -12,6 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
             bundle->Get(entry.GetKey());
             entry.Payload();
             entry.Details();
+            if (entry.GetLabel().kind != olc::cache::Kind::Record) return;
+            olc::cache::Combine(olc::cache::Record(entry).ToEntry(entry.GetKey(), {}), entry);
         });
     } catch (const olc::Error&) {
         // Refusing is right; any other way out is a finding.

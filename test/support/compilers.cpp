@@ -19,8 +19,9 @@ CompilerOptions TestCompiler::Options(const std::string& cache_dir) const {
 TestCompiler Hiprtc5() { return {"Hiprtc5", IfPresent(OLC_TEST_HIPRTC_5), "gfx90a"}; }
 TestCompiler Hiprtc6() { return {"Hiprtc6", IfPresent(OLC_TEST_HIPRTC_6), "gfx90a"}; }
 TestCompiler Nvrtc() { return {"Nvrtc", IfPresent(OLC_TEST_NVRTC), "sm_90"}; }
+TestCompiler Nvrtc12() { return {"Nvrtc12", IfPresent(OLC_TEST_NVRTC_12), "sm_90"}; }
 
-std::vector<TestCompiler> AllCompilers() { return {Hiprtc5(), Hiprtc6(), Nvrtc()}; }
+std::vector<TestCompiler> AllCompilers() { return {Hiprtc5(), Hiprtc6(), Nvrtc(), Nvrtc12()}; }
 
 TestCompiler AnyCompiler() {
     for (auto& compiler : AllCompilers()) {

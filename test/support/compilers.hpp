@@ -10,11 +10,11 @@ namespace olc::test {
 
 /// One of the real compilers that the tests run on.
 struct TestCompiler {
-    std::string name;     ///< Hiprtc5, Hiprtc6 or Nvrtc
+    std::string name;     ///< Hiprtc5, Hiprtc6, Nvrtc or Nvrtc12
     std::string library;  ///< empty where it is not installed
     std::string target;   ///< one that it knows
 
-    bool IsAmd() const { return name != "Nvrtc"; }
+    bool IsAmd() const { return name.starts_with("Hiprtc"); }
     /// Options that choose it, with a cache in `cache_dir`.
     CompilerOptions Options(const std::string& cache_dir) const;
     friend std::ostream& operator<<(std::ostream& stream, const TestCompiler& compiler) {
@@ -25,6 +25,7 @@ struct TestCompiler {
 TestCompiler Hiprtc5();
 TestCompiler Hiprtc6();
 TestCompiler Nvrtc();
+TestCompiler Nvrtc12();
 std::vector<TestCompiler> AllCompilers();
 /// The first that is installed, for tests that any would serve.
 TestCompiler AnyCompiler();

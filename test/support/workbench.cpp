@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "src/object/elf_file.hpp"
+
 namespace olc::test {
 
 Workbench::Workbench(TestCompiler compiler)
@@ -26,6 +28,25 @@ CompileRequest Workbench::Numbered(int number) const {
             .target = compiler_.target,
             .params = fmt::format("-DN={}", number),
             .text = Kernel("N")};
+}
+
+Finished Workbench::CompilePlainly(const std::string& path, const std::vector<std::string>& options) const {
+    std::vector<std::string> command{BuildPath("test/bin/plain-compile"), compiler_.library, path, "-std=c++17"};
+    command.insert(command.end(), options.begin(), options.end());
+    if (std::ranges::none_of(options, [](const std::string& option) { return option.starts_with("--offload-arch="); })) {
+        command.push_back((compiler_.IsAmd() ? "--offload-arch=" : "-arch=") + compiler_.target);
+    }
+    // NVRTC loads its built-in header by name.
+    return Execute(command, {"LD_LIBRARY_PATH=" + (compiler_.IsAmd() ? "" : compiler_.library.substr(0, compiler_.library.rfind('/')))});
+}
+
+std::string Workbench::MachineCode(const std::string& image) {
+    std::string code;
+    const ElfFile elf(image);
+    for (const auto& section : elf.Sections()) {
+        if (section.header.sh_flags & SHF_EXECINSTR) code += section.bytes;
+    }
+    return code;
 }
 
 std::vector<std::string> Workbench::Tool(const std::string& name, const std::vector<std::string>& arguments,

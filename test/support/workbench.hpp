@@ -24,6 +24,11 @@ protected:
     CodeObject CompileOnce(const CompileRequest& request) const { return Compiler(options_).Compile(request); }
     bool Hits(const CompileRequest& request) const { return CompileOnce(request).GetOrigin() != Origin::Compiled; }
 
+    /// The vendor's compiler alone, in a process of its own, on this target. Its output is the code object.
+    Finished CompilePlainly(const std::string& path, const std::vector<std::string>& options) const;
+    /// The instructions of a code object.
+    static std::string MachineCode(const std::string& image);
+
     /// The command line of olc-compile or olc-cache on this compiler and cache; `variables` come after those.
     std::vector<std::string> Tool(const std::string& name, const std::vector<std::string>& arguments,
                                   const std::vector<std::string>& variables = {}) const;

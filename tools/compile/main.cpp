@@ -13,7 +13,7 @@ namespace {
 struct Arguments {
     Selection selection;
     CompilerOptions options;
-    std::string output, depfile, depfile_target;
+    std::string output, depfile, depfile_target, depfile_style = "make";
     bool json = false, resources = false;
 };
 
@@ -25,9 +25,12 @@ void Save(const std::string& path, std::string_view bytes) {
     if (!(file << bytes << std::flush)) throw Error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
-std::string MakeEscaped(std::string_view path) {
+/// Make needs a backslash before a colon or an equals sign. Ninja and CMake would take it for part of the name.
+std::string Escaped(std::string_view path, const std::string& style) {
     std::string escaped;
-    for (const char c : path) escaped += (c == ' ' || c == '#' ? "\\" : c == '$' ? "$" : "") + std::string(1, c);
+    for (const char c : path) {
+        escaped += (std::strchr(style == "make" ? " #:=" : " #", c) ? "\\" : c == '$' ? "$" : "") + std::string(1, c);
+    }
     return escaped;
 }
 
@@ -147,8 +150,11 @@ private:
         for (const auto& request : requests_) {
             for (auto& path : compiler_.Dependencies(request)) paths.insert(std::move(path));
         }
-        auto rule = MakeEscaped(arguments_.depfile_target) + ':';
-        for (const auto& path : paths) rule += " \\\n  " + MakeEscaped(path);
+        // To Make, an equals sign in the first one is an assignment, whatever is before it.
+        std::vector<std::string> ordered(paths.begin(), paths.end());
+        std::ranges::stable_partition(ordered, [](const std::string& path) { return path.find('=') == path.npos; });
+        auto rule = Escaped(arguments_.depfile_target, arguments_.depfile_style) + ':';
+        for (const auto& path : ordered) rule += " \\\n  " + Escaped(path, arguments_.depfile_style);
         Save(arguments_.depfile, rule + '\n');
     }
 
@@ -190,6 +196,8 @@ int main(int count, char** words) {
     app.add_flag("--json", arguments.json, "Print one JSON object");
     auto* depfile = app.add_option("--depfile", arguments.depfile, "Write the files that were read as a Make rule");
     depfile->needs(app.add_option("--depfile-target", arguments.depfile_target, "That rule's target")->needs(depfile));
+    app.add_option("--depfile-style", arguments.depfile_style, "Who reads it: make (default), or ninja, also for CMake")
+        ->check(CLI::IsMember({"make", "ninja"}));
 
     for (const int signal : {SIGINT, SIGTERM}) {
         std::signal(signal, [](int received) { interrupted_by = received; });

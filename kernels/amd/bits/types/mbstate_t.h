@@ -1,0 +1,5 @@
+#pragma once
+// libc++ names it in its streampos.
+typedef struct {
+    int __count, __value;
+} mbstate_t;

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <olc/target.hpp>
+
+#include "support/bytes.hpp"
+
+/// What the library and a worker say to each other. The library sends a Job. The worker sends a Question for each path
+/// that the compiler tries and gets an Answer to each, and then sends the Outcome.
+namespace olc::protocol {
+
+/// The worker's descriptor for the conversation.
+inline constexpr int kSocket = 3;
+/// Passed on the worker's command line, so that a worker from another release refuses at once.
+inline constexpr const char* kVersion = "olc-worker-2";
+/// Paths below this exist only in the library's answers.
+inline constexpr std::string_view kVirtualRoot = "/.olc/";
+/// Where a precompile finds hipRTC's built-in header.
+inline constexpr const char* kBuiltinHeaderPath = "/.olc/hiprtc_runtime.h";
+
+/// One call of a compiler.
+struct Command {
+    enum class Output : std::uint8_t { Code, PrecompiledHeader } output = Output::Code;
+    Vendor vendor = Vendor::Amd;
+    std::string target;
+    std::vector<std::string> arguments;
+    std::string name, source;
+    /// The template instances whose symbols are wanted.
+    std::vector<std::string> instances;
+
+    static void Fields(auto& self, auto& io) {
+        io(self.output, self.vendor, self.target, self.arguments, self.name, self.source, self.instances);
+    }
+};
+
+/// A precompiled header to try. It changes the time that a job takes and nothing else.
+struct Shortcut {
+    std::string opening;  ///< names the includes that open the program, so that a worker can count their uses
+    std::string name;     ///< empty for none
+    std::string bytes;    ///< sent only when the worker asks
+
+    static void Fields(auto& self, auto& io) { io(self.opening, self.name, self.bytes); }
+};
+
+struct Job {
+    /// The very files that the key covers, in the order to load them. The compiler is last.
+    std::vector<std::string> libraries;
+    Command command;
+    Shortcut pch{};
+    /// False for a compiler whose file calls cannot be answered. It then reads the disk by itself.
+    bool observed = true;
+
+    static void Fields(auto& self, auto& io) { io(self.libraries, self.command, self.pch, self.observed); }
+};
+
+struct Question {
+    std::string path;
+
+    static void Fields(auto& self, auto& io) { io(self.path); }
+};
+
+/// It also covers the paths that the compiler is about to try, which saves most questions.
+struct Answer {
+    std::vector<std::string> absent;
+    std::string found{};  ///< a path, or empty
+    /// The name of the worker's copy. Two paths to one file share it.
+    std::string copy{};
+    /// The worker keeps a lasting copy for later jobs, where a precompiled header may know it by its inode.
+    bool is_lasting = false, has_bytes = false;
+    std::string bytes{};
+    std::int64_t modified = 0;  ///< in seconds
+
+    static void Fields(auto& self, auto& io) {
+        io(self.absent, self.found, self.copy, self.is_lasting, self.has_bytes, self.bytes, self.modified);
+    }
+};
+
+struct Outcome {
+    enum class Status : std::uint8_t {
+        Done,
+        Failed,   ///< the compiler rejected the program
+        Refused,  ///< the job could not be tried; `log` says why
+        NeedsPch,
+        Crashed,
+        TimedOut,
+    } status = Status::Done;
+    std::string log{}, output{};
+    /// For each instance, its symbol, where the compiler tells.
+    std::vector<std::string> symbols{};
+    bool used_pch = false;
+    /// Whether the date or time went into the program.
+    enum class Dated : std::uint8_t { No, Perhaps, Yes } dated = Dated::No;
+
+    static void Fields(auto& self, auto& io) {
+        io(self.status, self.log, self.output, self.symbols, self.used_pch, self.dated);
+    }
+};
+
+/// Goes before each message.
+struct Heading {
+    std::uint32_t size, is_question;
+};
+
+template <class Message>
+std::string Frame(const Message& message) {
+    auto bytes = ByteWriter()(Heading{}, message).Take();
+    const Heading heading{static_cast<std::uint32_t>(bytes.size() - sizeof(Heading)), std::is_same_v<Message, Question>};
+    return std::move(bytes.replace(0, sizeof(Heading), BytesOf(heading)));
+}
+
+}  // namespace olc::protocol

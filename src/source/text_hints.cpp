@@ -1,0 +1,140 @@
+#include "src/source/text_hints.hpp"
+
+#include <map>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace olc {
+namespace {
+
+using Words = std::vector<std::string_view>;
+constexpr auto kNowhere = std::string_view::npos;
+
+void SkipSpaces(std::string_view& text) { text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size())); }
+
+/// Where the line that holds `at` ends, past those that a backslash joins to it.
+std::size_t LineEnd(std::string_view text, std::size_t at) {
+    while ((at = text.find('\n', at)) != kNowhere && at > 0 && text[at - 1] == '\\') ++at;
+    return std::min(at, text.size());
+}
+
+/// Removes a comment from the front of `text`, if one is there.
+bool SkipComment(std::string_view& text) {
+    if (text.starts_with("//")) {
+        text.remove_prefix(LineEnd(text, 0));
+    } else if (text.starts_with("/*")) {
+        text.remove_prefix(std::min(text.find("*/", 2), text.size() - 2) + 2);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// The identifiers and numbers outside comments.
+Words WordsOf(std::string_view text) {
+    Words words;
+    for (bool in_string = false; !text.empty();) {
+        if (!in_string && SkipComment(text)) continue;
+        const std::size_t size = std::ranges::find_if_not(text, IsWordCharacter) - text.begin();
+        if (size > 0) words.push_back(text.substr(0, size));
+        if (text[0] == '"' || text[0] == '\n') in_string = text[0] == '"' && !in_string;
+        text.remove_prefix(text.starts_with("\\\"") ? 2 : std::max<std::size_t>(size, 1));
+    }
+    return words;
+}
+
+bool FollowsOnly(std::string_view text, std::size_t at, char mark) {
+    const auto before = at == 0 ? kNowhere : text.find_last_not_of(" \t", at - 1);
+    return before == kNowhere ? mark == '\n' : text[before] == mark;
+}
+
+}  // namespace
+
+bool MayEmbedFiles(std::string_view text) {
+    for (auto at = text.find("embed"); at != kNowhere; at = text.find("embed", at + 1)) {
+        if (FollowsOnly(text, at, '#')) return true;
+    }
+    return Contains(text, ".incbin");
+}
+
+bool Mentions(std::string_view text, std::string_view word) {
+    for (auto at = text.find(word); at != kNowhere; at = text.find(word, at + 1)) {
+        const auto end = at + word.size();
+        if ((at == 0 || !IsWordCharacter(text[at - 1])) && (end == text.size() || !IsWordCharacter(text[end])))
+            return true;
+    }
+    return false;
+}
+
+bool MentionsClock(std::string_view text) {
+    if (!Contains(text, "__DATE__") && !Contains(text, "__TIME")) return false;
+    // A raw string may hold what looks like the start of a comment.
+    return Contains(text, "R\"") || std::ranges::any_of(WordsOf(text), [](std::string_view word) {
+               return IsOneOf(word, {"__DATE__", "__TIME__", "__TIMESTAMP__"});
+           });
+}
+
+std::vector<OpeningInclude> OpeningIncludes(std::string_view text) {
+    std::vector<OpeningInclude> includes;
+    std::size_t line = 1;
+    const char* counted = text.data();
+    for (auto rest = text; !rest.empty();) {
+        if (IsSpace(rest[0])) {
+            rest.remove_prefix(1);
+            continue;
+        }
+        if (SkipComment(rest)) continue;
+        if (!Consume(rest, "#")) break;
+        SkipSpaces(rest);
+        if (!Consume(rest, "include")) break;
+        SkipSpaces(rest);
+        const bool quoted = rest.starts_with('"');
+        const auto end = rest.find_first_of(quoted ? "\"\n" : ">\n", 1);
+        if ((!quoted && !rest.starts_with('<')) || end == kNowhere || rest[end] == '\n') break;
+        line += std::count(std::exchange(counted, rest.data()), rest.data(), '\n');
+        includes.push_back({rest.substr(1, end - 1), quoted, line});
+        rest.remove_prefix(end + 1);
+    }
+    return includes;
+}
+
+TestedMacros::TestedMacros(const std::vector<std::string_view>& texts) {
+    Words expanded;
+    std::multimap<std::string_view, std::string_view> definitions;  // each from the end of its name
+    for (const auto text : texts) {
+        for (auto at = text.find('#'); at != kNowhere; at = text.find('#', at + 1)) {
+            if (!FollowsOnly(text, at, '\n')) continue;
+            auto line = text.substr(at + 1, LineEnd(text, at) - at - 1);
+            SkipSpaces(line);
+            if (Consume(line, "define")) {
+                SkipSpaces(line);
+                const std::size_t size = std::ranges::find_if_not(line, IsWordCharacter) - line.begin();
+                names_.insert(line.substr(0, size));
+                definitions.emplace(line.substr(0, size), line.substr(size));
+            } else if (StartsWithAny(line, {"if", "elif", "undef"}) ||
+                       (line.starts_with("include") && line.find_first_of("<\"") == kNowhere)) {
+                const auto words = WordsOf(line);
+                names_.insert(words.begin() + 1, words.end());
+                for (std::size_t index = 1; index < words.size() && !words[0].ends_with("def"); ++index) {
+                    if (words[index - 1] != "defined") expanded.push_back(words[index]);
+                }
+            }
+        }
+    }
+    while (!expanded.empty()) {
+        const auto name = expanded.back();
+        expanded.pop_back();
+        while (const auto definition = definitions.extract(name)) {
+            const auto rest = definition.mapped();
+            const auto parameters = rest.substr(0, rest.starts_with('(') ? rest.find(')') : 0);
+            for (const auto word : WordsOf(rest)) {
+                if (Mentions(parameters, word)) continue;
+                names_.insert(word);
+                expanded.push_back(word);
+            }
+        }
+    }
+}
+
+}  // namespace olc
