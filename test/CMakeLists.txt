@@ -21,13 +21,18 @@ target_compile_definitions(olc_test_support PRIVATE OLC_SOURCE_DIR="${PROJECT_SO
                            OLC_TEST_NVRTC="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC}>")
 
 function(olc_add_test name)
-    add_executable(${name} ${ARGN})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" LABELS "")
+    add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
     target_link_libraries(${name} PRIVATE olc_core olc_test_support GTest::gtest_main)
     # Optimising the tests themselves would double their build time.
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${olc_test_dir})
     add_dependencies(${name} olc-worker)
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+    if(arg_LABELS)
+        set(label LABELS ${arg_LABELS})
+    endif()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600
+                         ${label})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "test/hip_stand_in/state.hpp"
@@ -16,7 +17,24 @@ auto Locked(const Work& work) {
     return work(Shared());
 }
 
+const char* EmulatedTarget() { return std::getenv("OLC_EMULATED_TARGET"); }
+
+std::vector<DeviceModel> MakeModels() {
+    if (IsStandalone()) return {{std::string("an emulated ") + EmulatedTarget(), EmulatedTarget(), 4, 1 << 30}};
+    constexpr std::size_t kMemory = std::size_t{8} << 30;
+    return {{"Stand-in 0", "gfx90a:sramecc+:xnack-", 104, kMemory}, {"Stand-in 1", "gfx1030", 36, kMemory}};
+}
+
+bool Exists(int device) { return device >= 0 && device < std::ssize(Models()); }
+
 }  // namespace
+
+bool IsStandalone() { return EmulatedTarget() != nullptr; }
+
+const std::vector<DeviceModel>& Models() {
+    static const auto* const models = new std::vector(MakeModels());
+    return *models;
+}
 
 State& Shared() {
     static auto* const state = new State;
@@ -40,7 +58,9 @@ hipError_t Enter(const char* function, const std::function<hipError_t()>& body) 
             return body();
         } catch (const Violation& violation) {
             state.violations.push_back(function + (": " + violation.what));
-            return hipErrorInvalidValue;
+            if (!IsStandalone()) return hipErrorInvalidValue;
+            std::fprintf(stderr, "%s\n", state.violations.back().c_str());
+            std::abort();
         }
     });
     if (result != hipSuccess) Thread().last_error = result;
@@ -54,8 +74,10 @@ void Reset() {
         state.calls.clear();
         state.failures.clear();
         state.faulty_kernel.clear();
+        state.kernel_fault.clear();
         state.faulted = false;
-        state.capacity.fill(kDeviceMemory);
+        state.executes = IsStandalone();
+        state.capacity.fill(Models()[0].memory);
     });
     Thread() = {};
 }
@@ -74,6 +96,12 @@ int LoadedModules() {
 }
 std::size_t PendingWork(hipStream_t stream) {
     return Locked([&](State&) { return Resolve(stream).work.size(); });
+}
+void ExecuteKernels() {
+    Locked([](State& state) { state.executes = true; });
+}
+std::string KernelFault() {
+    return Locked([](State& state) { return state.kernel_fault; });
 }
 void FailNext(const std::string& function, hipError_t error) {
     Locked([&](State& state) { state.failures[function] = error; });
@@ -104,7 +132,7 @@ const char* hipGetErrorString(hipError_t error) { return hipGetErrorName(error);
 hipError_t hipGetLastError() { return std::exchange(Thread().last_error, hipSuccess); }
 
 hipError_t hipGetDeviceCount(int* count) {
-    *count = kDeviceCount;
+    *count = static_cast<int>(Models().size());
     return Enter(__func__, [] { return hipSuccess; });
 }
 
@@ -114,21 +142,21 @@ hipError_t hipGetDevice(int* device) {
 }
 
 hipError_t hipSetDevice(int device) {
-    if (device < 0 || device >= kDeviceCount) return hipErrorInvalidDevice;
+    if (!Exists(device)) return hipErrorInvalidDevice;
     Thread().device = device;
     return hipSuccess;
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-    if (device < 0 || device >= kDeviceCount) return hipErrorInvalidDevice;
-    const bool cdna = device == 0;
+    if (!Exists(device)) return hipErrorInvalidDevice;
+    const DeviceModel& model = Models()[device];
     *properties = {};
-    std::snprintf(properties->name, sizeof properties->name, "Stand-in %d", device);
-    std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, cdna ? "gfx90a:sramecc+:xnack-" : "gfx1030");
-    properties->multiProcessorCount = cdna ? 104 : 36;
-    properties->warpSize = cdna ? 64 : 32;
-    properties->isLargeBar = cdna;
-    properties->totalGlobalMem = kDeviceMemory;
+    model.name.copy(properties->name, sizeof properties->name - 1);
+    model.target.copy(properties->gcnArchName, sizeof properties->gcnArchName - 1);
+    properties->multiProcessorCount = model.compute_units;
+    properties->warpSize = model.IsRdna() ? 32 : 64;
+    properties->isLargeBar = !model.IsRdna();
+    properties->totalGlobalMem = model.memory;
     properties->sharedMemPerBlock = kSharedMemory;
     properties->maxThreadsPerMultiProcessor = kThreadSlots;
     properties->maxThreadsPerBlock = 1024;

@@ -14,7 +14,7 @@ constexpr int kHost = -1;
 hipError_t Allocate(void** memory, std::size_t size, int device) {
     RequireSafeBesideCapture();
     State& state = Shared();
-    if (size > (device == kHost ? kDeviceMemory : state.capacity.at(device) - state.used.at(device)))
+    if (size > (device == kHost ? Models()[0].memory : state.capacity.at(device) - state.used.at(device)))
         return hipErrorOutOfMemory;
     *memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (*memory == MAP_FAILED) return hipErrorOutOfMemory;
@@ -35,13 +35,11 @@ hipError_t Free(void* memory, bool host) {
 
 /// Whether the range starts in the runtime's memory, whose end it must not pass.
 bool IsAllocated(const void* memory, std::size_t size) {
-    const auto* start = static_cast<const char*>(memory);
-    auto found = Shared().allocations.upper_bound(start);
-    if (found == Shared().allocations.begin()) return false;
-    --found;
-    const char* end = found->first + found->second.size;
-    Require(start >= end || start + size <= end, "the range runs past its allocation");
-    return start < end;
+    const auto address = reinterpret_cast<std::uint64_t>(memory);
+    const auto allocation = AllocationNear(address);
+    if (!allocation.Holds(address, 1)) return false;
+    Require(allocation.Holds(address, size), "the range runs past its allocation");
+    return true;
 }
 
 template <class Word>
@@ -54,6 +52,13 @@ hipError_t Fill(const char* function, void* to, Word word, std::size_t count, hi
 }
 
 }  // namespace
+
+emulator::Range stand_in::AllocationNear(std::uint64_t address) {
+    auto found = Shared().allocations.upper_bound(reinterpret_cast<const char*>(address));
+    if (found == Shared().allocations.begin()) return {};
+    --found;
+    return {reinterpret_cast<std::uint64_t>(found->first), found->second.size};
+}
 
 hipError_t hipMalloc(void** memory, std::size_t size) {
     return Enter(__func__, [&] { return Allocate(memory, size, Thread().device); });
@@ -83,7 +88,7 @@ hipError_t hipHostFree(void* memory) {
 
 hipError_t hipMemGetInfo(std::size_t* available, std::size_t* total) {
     return Enter(__func__, [&] {
-        *total = kDeviceMemory;
+        *total = Models()[0].memory;
         *available = Shared().capacity.at(Thread().device) - Shared().used.at(Thread().device);
         return hipSuccess;
     });

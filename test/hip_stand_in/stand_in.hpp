@@ -9,8 +9,11 @@
 /// A stand-in for the HIP runtime, and the means to look inside it.
 ///
 /// Device 0 is a gfx90a:sramecc+:xnack- with 104 CUs and a large BAR; device 1 is a gfx1030 with 36 pairs and none.
-/// It loads real hsaco and records launches, but runs no kernel. Copies and fills are real, and as late as they may
-/// be: a stream moves only when it is waited for.
+/// It loads real hsaco and records launches, and runs them on the emulator if asked to. Copies and fills are real.
+/// All work is as late as it may be: a stream moves only when it is waited for.
+///
+/// With OLC_EMULATED_TARGET set it serves a program that knows nothing of it: there is one small device of that target,
+/// kernels run, a kernel's fault is printed, and a violation ends the process.
 namespace stand_in {
 
 struct Launch {
@@ -32,6 +35,11 @@ std::vector<std::string> Violations();
 int CallCount(const std::string& function);
 int LoadedModules();
 std::size_t PendingWork(hipStream_t stream);
+
+/// Until the next Reset, kernels that are launched run on the emulator.
+void ExecuteKernels();
+/// What the emulator said of the first kernel that faulted, after which each wait fails. Empty if none has.
+std::string KernelFault();
 
 void FailNext(const std::string& function, hipError_t error);
 /// Once that kernel has run, each wait fails.

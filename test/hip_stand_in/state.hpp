@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "test/emulator/emulator.hpp"
 #include "test/hip_stand_in/stand_in.hpp"
 
 struct ihipStream_t {
@@ -18,8 +19,19 @@ struct ihipStream_t {
 namespace stand_in {
 
 inline constexpr int kDeviceCount = 2;
-inline constexpr std::size_t kDeviceMemory = std::size_t{8} << 30;
 inline constexpr unsigned kSharedMemory = 64 << 10, kThreadSlots = 2048;
+
+struct DeviceModel {
+    std::string name, target;
+    int compute_units;
+    std::size_t memory;
+
+    bool IsRdna() const { return target.starts_with("gfx1"); }
+};
+
+/// Whether OLC_EMULATED_TARGET is set.
+bool IsStandalone();
+const std::vector<DeviceModel>& Models();
 
 struct Allocation {
     int device;  ///< -1 for pinned host memory
@@ -31,15 +43,15 @@ struct State {
     /// The default stream of each device, then all that were ever created.
     std::deque<ihipStream_t> streams{{.device = 0}, {.device = 1}};
     std::map<const char*, Allocation> allocations;
-    std::array<std::size_t, kDeviceCount> used{}, capacity{kDeviceMemory, kDeviceMemory};
+    std::array<std::size_t, kDeviceCount> used{}, capacity{Models()[0].memory, Models()[0].memory};
     int loaded_modules = 0;
 
     std::vector<Launch> launches;
     std::vector<std::string> violations;
     std::map<std::string, int> calls;
     std::map<std::string, hipError_t> failures;
-    std::string faulty_kernel;
-    bool faulted = false;
+    std::string faulty_kernel, kernel_fault;
+    bool faulted = false, executes = IsStandalone();
 };
 
 struct ThreadState {
@@ -55,6 +67,9 @@ ThreadState& Thread();
 hipError_t Enter(const char* function, const std::function<hipError_t()>& body);
 /// Records `violation` and fails the call unless `condition` holds.
 void Require(bool condition, const std::string& violation);
+
+/// The allocation or variable that starts at or last before `address`.
+emulator::Range AllocationNear(std::uint64_t address);
 
 /// The stream, which must be alive and of the current device.
 ihipStream_t& Resolve(hipStream_t stream);

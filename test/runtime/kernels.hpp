@@ -43,7 +43,11 @@ inline std::string Kernels() {
         }
 
         extern "C" __global__ void slow_store(int* out, int value, long long cycles) {
-            for (const long long start = clock64(); clock64() - start < cycles;) {}
+            // Step by step, because gfx11's counter has only 20 bits.
+            for (long long before = clock64(), now; cycles > 0; before = now) {
+                now = clock64();
+                cycles -= (now - before) & 0xfffff;
+            }
             *out = value;
         }
     )");
