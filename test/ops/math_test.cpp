@@ -120,6 +120,12 @@ TEST_P(Math, HalfOverloadsMatchTheCpu) {
     }
 }
 
+TEST_F(Operations, AHalfBesideAnotherTypeKeepsItsNan) {
+    auto x = Upload({NAN, 1}), out = Upload({77, 77});
+    ops::Apply(Gpu(), ops::Operator::Expression("min(__half(x), 2) + max(3.0f, __half(x))"), x.Whole(), out.Whole());
+    EXPECT_TRUE(AllNear(format_, out.Read(), {NAN, 4}, 0));
+}
+
 TEST_P(Math, LimitsAreThoseOfTheFormat) {
     auto out = Upload(Exacts(5));
     Probe("limits").WithBlocks(1, 1)(out.At());

@@ -104,4 +104,22 @@ __device__ __forceinline__ T pow(X x, Y y) {
     return T(detail::pow(wide_t<T>(widen(x)), wide_t<T>(widen(y))));
 }
 
+// __half is in the global namespace, so an unqualified call with it also finds the vendor's templates of these names.
+// HIP's min and max would win, and hide a NaN. No template wins against a plain function.
+#define OLC_HALF_TEST(name) \
+    __device__ __forceinline__ bool name(__half x) { return device::name<__half>(x); }
+#define OLC_HALF_BINARY(name) \
+    __device__ __forceinline__ __half name(__half x, __half y) { return device::name<__half, __half>(x, y); }
+
+OLC_HALF_TEST(isnan)
+OLC_HALF_TEST(isinf)
+OLC_HALF_TEST(isfinite)
+OLC_HALF_BINARY(min)
+OLC_HALF_BINARY(max)
+OLC_HALF_BINARY(mod)
+OLC_HALF_BINARY(pow)
+
+#undef OLC_HALF_TEST
+#undef OLC_HALF_BINARY
+
 }  // namespace olc::device
