@@ -28,7 +28,7 @@ public:
 
     /// Whether a device of this target runs code that was built for `code`.
     bool Runs(const TargetProperties& code) const;
-    /// This target, then the others for its processor whose code it runs.
+    /// This target, then the others whose cached code may serve it, the best first.
     std::vector<TargetProperties> Compatible() const;
     /// This target with what `other` adds to it. Empty if the two contradict each other.
     std::optional<TargetProperties> Refined(const TargetProperties& other) const;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <zstd.h>
 
 #include "src/object/formats.hpp"
 #include "support/text.hpp"
@@ -68,6 +69,30 @@ TargetProperties TargetOf(std::string_view triple) {
     return TargetProperties(triple.substr(std::min(triple.find("gfx"), triple.size())));
 }
 
+/// What follows the magic of a compressed bundle: a version, a method, sizes, a hash and the compressed bytes.
+std::string Decompress(std::string_view bundle) {
+    constexpr std::uint16_t kZstd = 1;
+    ByteReader reader(bundle);
+    const auto [version, method] = reader.Read<std::array<std::uint16_t, 2>>();
+    if (version < 1 || version > 3 || method != kZstd) {
+        throw FormatError("the bundle is compressed in a way that olc does not read; use --no-offload-compress");
+    }
+    const auto read_size = [&, wide = version == 3] {
+        return wide ? reader.Read<std::uint64_t>() : reader.Read<std::uint32_t>();
+    };
+    if (version > 1) read_size();  // of the whole, which the frame tells too
+    const std::uint64_t size = read_size();
+    if (size > kMaxImageSize) throw FormatError("the bundle expands to over the limit of 200 MiB");
+    const auto hash = reader.ReadRaw(sizeof(std::uint64_t));
+    const auto frame = bundle.substr(hash.end() - bundle.begin());
+    const std::size_t frame_size = ZSTD_findFrameCompressedSize(frame.data(), frame.size());
+    std::string plain(size, '\0');
+    if (ZSTD_isError(frame_size) || ZSTD_decompress(plain.data(), size, frame.data(), frame_size) != size) {
+        throw FormatError("the compressed bundle is damaged");
+    }
+    return plain;
+}
+
 }  // namespace
 
 CodeObject::Contents ReadHsaco(const ElfFile& elf) {
@@ -106,18 +131,26 @@ std::map<std::string_view, std::string_view> FunctionPointers(const ElfFile& elf
 }
 
 std::string Unbundle(std::string image, const TargetProperties& device) {
+    if (std::string_view compressed = image; Consume(compressed, "CCOB")) image = Decompress(compressed);
     std::string_view index = image;
     if (!Consume(index, "__CLANG_OFFLOAD_BUNDLE__")) return image;
     ByteReader reader(index);
     std::vector<std::string> others;
+    std::optional<std::string_view> generic;
     for (auto count = reader.Read<std::uint64_t>(); count > 0; --count) {
         const auto [offset, size, id_size] = reader.Read<std::array<std::uint64_t, 3>>();
         const auto id = reader.ReadRaw(id_size);
         if (!Contains(id, "gfx")) continue;
         const auto target = TargetOf(id);
-        if (device.Runs(target)) return std::string(Slice(image, offset, size));
-        others.push_back(target.DbId());
+        if (!device.Runs(target)) {
+            others.push_back(target.DbId());
+        } else if (target.Name() == device.Name()) {
+            return std::string(Slice(image, offset, size));
+        } else {
+            generic = Slice(image, offset, size);
+        }
     }
+    if (generic) return std::string(*generic);
     throw Error(fmt::format("it holds code for {}, not for {}", Join(others, ", "), device.DbId()));
 }
 

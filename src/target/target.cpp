@@ -29,6 +29,16 @@ std::string Spell(std::string id, Feature sramecc, Feature xnack) {
 /// 90 for sm_90 and sm_90a.
 int Capability(const std::string& name) { return std::stoi(name.substr(3)); }
 
+/// The generic target whose code a processor runs, or nothing.
+std::string_view GenericOf(std::string_view processor) {
+    if (IsOneOf(processor, {"gfx900", "gfx902", "gfx904", "gfx906", "gfx909", "gfx90c"})) return "gfx9-generic";
+    if (IsOneOf(processor, {"gfx940", "gfx941", "gfx942", "gfx950"})) return "gfx9-4-generic";
+    if (processor.starts_with("gfx101")) return "gfx10-1-generic";
+    if (processor.starts_with("gfx103")) return "gfx10-3-generic";
+    if (StartsWithAny(processor, {"gfx110", "gfx115"})) return "gfx11-generic";
+    return processor.starts_with("gfx120") ? "gfx12-generic" : "";
+}
+
 bool Agree(Feature one, Feature other) { return !one || !other || one == other; }
 
 }  // namespace
@@ -54,8 +64,8 @@ TargetProperties::TargetProperties(std::string_view id) : name_(id.substr(0, id.
 bool TargetProperties::Runs(const TargetProperties& code) const {
     if (GetVendor() != code.GetVendor()) return false;
     if (GetVendor() == Vendor::Amd) {
-        return name_ == code.name_ && (!code.sramecc_ || code.sramecc_ == sramecc_) &&
-               (!code.xnack_ || code.xnack_ == xnack_);
+        return (name_ == code.name_ || GenericOf(name_) == code.name_) &&
+               (!code.sramecc_ || code.sramecc_ == sramecc_) && (!code.xnack_ || code.xnack_ == xnack_);
     }
     // A cubin runs on later chips of its generation, unless its "a" ties it to one.
     const int own = Capability(name_), needed = Capability(code.name_);
@@ -69,6 +79,11 @@ std::vector<TargetProperties> TargetProperties::Compatible() const {
     constexpr int kFirstWithSpecificFeatures = 90;
     if (GetVendor() == Vendor::Nvidia && IsDigit(name_.back()) && Capability(name_) >= kFirstWithSpecificFeatures) {
         targets.push_back({name_ + "a", {}, {}});
+    }
+    // The nearest first. Embedded chips are left out: their code is not promised to run on the others.
+    for (const int earlier : {120, 100, 86, 80, 70, 60, 50}) {
+        const TargetProperties code("sm_" + std::to_string(earlier), {}, {});
+        if (code != *this && Runs(code)) targets.push_back(code);
     }
     return targets;
 }
