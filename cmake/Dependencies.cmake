@@ -12,10 +12,7 @@ pkg_check_modules(OLC_LIBRARIES REQUIRED IMPORTED_TARGET libzstd libxxhash hired
 add_library(olc_vendor_headers INTERFACE)
 
 if(OLC_WITH_HIP)
-    set(rocm_roots ENV ROCM_PATH ENV HIP_PATH)
-    find_path(OLC_HIP_INCLUDE_DIR hip/hiprtc.h HINTS ${rocm_roots} PATHS /opt/rocm PATH_SUFFIXES include)
-    find_path(OLC_COMGR_INCLUDE_DIR NAMES amd_comgr/amd_comgr.h amd_comgr.h
-              HINTS ${rocm_roots} PATHS /opt/rocm PATH_SUFFIXES include)
+    include(${CMAKE_CURRENT_LIST_DIR}/RocmHeaders.cmake)
 endif()
 if(OLC_WITH_HIP AND OLC_HIP_INCLUDE_DIR AND OLC_COMGR_INCLUDE_DIR)
     target_include_directories(olc_vendor_headers SYSTEM INTERFACE ${OLC_HIP_INCLUDE_DIR} ${OLC_COMGR_INCLUDE_DIR})
@@ -25,7 +22,7 @@ else()
 endif()
 
 if(OLC_WITH_CUDA)
-    find_path(OLC_CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES include)
+    find_path(OLC_CUDA_INCLUDE_DIR nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES include)
 endif()
 if(OLC_WITH_CUDA AND OLC_CUDA_INCLUDE_DIR)
     target_include_directories(olc_vendor_headers SYSTEM INTERFACE ${OLC_CUDA_INCLUDE_DIR})

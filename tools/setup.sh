@@ -4,7 +4,17 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ cmake ninja-build pkg-config libboost-filesystem-dev libsqlite3-dev libfmt-dev libzstd-dev
     libssl-dev libxxhash-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libhiredis-dev libgtest-dev
-    libgmock-dev libbenchmark-dev libamdhip64-dev libhiprtc-builtins5 libamd-comgr-dev)
+    libgmock-dev libbenchmark-dev)
+
+# Debian's ROCm 5.2 is only for a machine that has no other.
+has_rocm() {
+    local root
+    for root in "${ROCM_PATH:-}" "${HIP_PATH:-}" /opt/rocm; do
+        [[ -n $root && -e $root/include/hip/hiprtc.h ]] && return
+    done
+    return 1
+}
+has_rocm || build_packages+=(libamdhip64-dev libhiprtc-builtins5 libamd-comgr-dev)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

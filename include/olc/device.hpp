@@ -26,6 +26,8 @@ struct DeviceInfo {
     std::size_t max_work_items = 0;  ///< in each dimension of a grid
     /// Whether MemoryKind::HostVisible lies on the device. Otherwise it is pinned host memory.
     bool host_reaches_memory = false;
+    std::size_t texture_alignment = 0;  ///< which each allocation meets
+    int driver_version = 0;  ///< the major version of the HIP runtime, or of the CUDA that the driver supports
 };
 
 /// The GPUs of both vendors. Empty if there are none, or no driver.

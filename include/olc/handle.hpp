@@ -80,6 +80,17 @@ public:
     /// Compiles in parallel and loads in the background. Each error arrives through its own future.
     std::vector<std::future<Program>> Prefetch(const std::vector<ProgramRequest>& requests) const;
 
+    /// Sets a `__device__` or `__constant__` variable in each template instance of the program, those that this handle
+    /// loads later too. Name the variable's type, whose size is checked: `SetVariable<float>("k.hip", "gain", 10)`.
+    /// It waits for the handle's stream first.
+    template <class Value>
+    void SetVariable(std::string_view program_name, std::string_view variable, const std::remove_cv_t<Value>& value,
+                     std::string_view params = {}) const {
+        static_assert(std::is_trivially_copyable_v<Value>);
+        SetVariableBytes(program_name, params, variable,
+                         {reinterpret_cast<const char*>(std::addressof(value)), sizeof(Value)});
+    }
+
     /// The device's pool of that kind, on the handle's stream.
     MemoryPool GetPool(MemoryKind kind = MemoryKind::Device) const;
     /// Queues a copy between any two of device, pinned and ordinary host memory.
@@ -114,6 +125,8 @@ private:
     friend class Event;
     struct Impl;
     KernelInvoke Invoker(std::shared_ptr<detail::Function> function, const LaunchShape& shape) const;
+    void SetVariableBytes(std::string_view program_name, std::string_view params, std::string_view variable,
+                          std::string_view bytes) const;
 
     std::unique_ptr<Impl> impl_;
 };

@@ -32,6 +32,7 @@ struct PoolStatistics {
 /// been queued there. No other stream, and not the host, is given it before that work is done.
 class OLC_API MemoryPool {
 public:
+    /// The least on any device. DeviceInfo::texture_alignment may raise it.
     static constexpr std::size_t kAlignment = 256;
     /// The most that a pool grows by, unless one allocation needs more.
     static constexpr std::size_t kArenaSize = std::size_t{256} << 20;

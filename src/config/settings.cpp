@@ -201,6 +201,11 @@ std::optional<std::size_t> ComputeUnitOverride(std::optional<std::size_t> option
 
 bool SynchronousLaunches(std::optional<bool> option) { return Flag(option, "OLC_SYNC_LAUNCHES"); }
 
+bool SeparateAllocations() {
+    if (Variable("OLC_SEPARATE_ALLOCATIONS")) return Flag({}, "OLC_SEPARATE_ALLOCATIONS");
+    return Variable("NV_SANITIZER_INJECTION_PORT_BASE") || Variable("NV_SANITIZER_INJECTION_PORT_RANGE_BEGIN");
+}
+
 std::optional<Rank> LauncherRank() {
     // MPI comes first: under mpirun in a Slurm job, Slurm's variables describe the helper that started the ranks.
     // SLURM_NTASKS is set in the batch script too, where one process runs; the step's count is set by srun alone.

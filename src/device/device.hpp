@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <span>
 
 #include <olc/device.hpp>
 #include <olc/kernel.hpp>
@@ -29,7 +28,10 @@ public:
     virtual ~Device() = default;
 
     const DeviceInfo& Info() const { return info_; }
+    /// Breaks each stream capture that is in progress, so it is only for a wait that the app asked for.
     virtual void Synchronize() = 0;
+    /// Waits for the same work, and leaves captures alone.
+    void Drain();
 
     /// `image` must outlive the module.
     virtual NativeModule LoadModule(const std::string& image) = 0;
@@ -44,16 +46,19 @@ public:
     virtual void AllowSharedMemory(NativeFunction function, std::size_t bytes) = 0;
     virtual std::size_t ResidentBlocks(NativeFunction function, std::size_t block, std::size_t shared_bytes) = 0;
     virtual std::size_t BestBlockSize(NativeFunction function, std::size_t shared_bytes, std::size_t max_block) = 0;
-    /// `values` has one entry for each of `layout`. The shape has been checked.
+    /// `values` points to each of the kernel's arguments. The shape has been checked.
     virtual void Launch(NativeFunction function, const LaunchShape& shape, NativeStream stream,
-                        std::span<const ArgumentInfo> layout, const void* const* values) = 0;
+                        const void* const* values) = 0;
 
     /// Ordered with the default stream, as the vendors' plain streams are.
     virtual NativeStream CreateStream() = 0;
     virtual void DestroyStream(NativeStream stream) = 0;
     virtual void Synchronize(NativeStream stream) = 0;
+    /// False too where the runtime will not say.
     virtual bool IsIdle(NativeStream stream) = 0;
     virtual bool IsCapturing(NativeStream stream) = 0;
+    /// Whether it is the default stream while one that is ordered with it is captured. Any use would break that.
+    virtual bool IsTiedToCapture(NativeStream stream) = 0;
     /// Whether the handle means another stream on each thread.
     virtual bool IsPerThread(NativeStream stream) const = 0;
 
@@ -63,6 +68,8 @@ public:
     virtual void MakeWait(NativeStream stream, NativeEvent event) = 0;
     virtual void Synchronize(NativeEvent event) = 0;
     virtual bool IsComplete(NativeEvent event) = 0;
+    /// IsComplete, for an event with timing whose stream may since have been destroyed or have begun a capture.
+    virtual bool HasPassed(NativeEvent event) = 0;
     virtual float Milliseconds(NativeEvent start, NativeEvent stop) = 0;
 
     /// Null if there is no room. `kind` is Device, Pinned, or HostVisible where the host reaches device memory.

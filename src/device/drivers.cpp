@@ -31,9 +31,18 @@ std::optional<Backend> BackendOf([[maybe_unused]] Vendor vendor) {
     return std::nullopt;
 }
 
+bool HasLoaded(const std::string& library) { return ::dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
+
 bool IsLoaded(Vendor vendor) {
     const auto backend = BackendOf(vendor);
-    return backend && ::dlopen(backend->library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    return backend && HasLoaded(backend->library);
+}
+
+std::optional<std::string> FindUnder(const std::vector<std::string>& roots, const std::string& library) {
+    for (const auto& root : roots) {
+        if (auto path = root + "/lib/" + library; FileStamp::Of(path)) return path;
+    }
+    return std::nullopt;
 }
 
 /// By soname first, which finds the app's own copy: two copies of a runtime would not share streams or memory.
@@ -41,8 +50,25 @@ SharedLibrary OpenLibrary(const Backend& backend) {
     try {
         return SharedLibrary(backend.library);
     } catch (const Error&) {
-        for (const auto& root : backend.roots) {
-            if (const auto path = root + "/lib/" + backend.library; FileStamp::Of(path)) return SharedLibrary(path);
+        if (const auto path = FindUnder(backend.roots, backend.library)) return SharedLibrary(*path);
+        throw;
+    }
+}
+
+std::unique_ptr<Driver> Start(const Backend& backend) {
+    const auto mismatch = [&](const std::string& finding) {
+        return fmt::format("olc was built for {}, but {}: build olc against that version's headers", backend.library,
+                           finding);
+    };
+    for (const auto& other : backend.other_versions) {
+        if (HasLoaded(other) && !HasLoaded(backend.library)) throw Error(mismatch("the app uses " + other));
+    }
+    try {
+        return backend.start(OpenLibrary(backend));
+    } catch (const Error& error) {
+        for (const auto& other : backend.other_versions) {
+            const auto path = FindUnder(backend.roots, other);
+            if (path) throw Error(fmt::format("{}; {}", error.what(), mismatch("this machine has " + *path)));
         }
         throw;
     }
@@ -60,7 +86,7 @@ Driver& DriverOf(Vendor vendor) {
     if (!driver) {
         const auto backend = BackendOf(vendor);
         if (!backend) throw Error("olc was built without this vendor's headers");
-        driver = backend->start(OpenLibrary(*backend));
+        driver = Start(*backend);
         driver_owner = ::getpid();
         // Registered after the vendor's own exit handlers, so it runs before them.
         std::atexit([] { driver_owner = 0; });
@@ -97,6 +123,10 @@ void ThrowDeviceError(std::string_view call, int code, const char* name, const c
     const std::string_view known = name ? name : "an unknown error";
     const auto detail = description && description != known ? fmt::format(": {}", description) : "";
     throw DeviceError(fmt::format("{} failed with {} ({}){}", function, known, code, detail), function, code);
+}
+
+void ThrowWithAdvice(const DeviceError& error, const std::string& advice) {
+    throw DeviceError(fmt::format("{}. {}", error.what(), advice), error.Call(), error.Code());
 }
 
 }  // namespace detail

@@ -9,6 +9,8 @@ namespace olc::detail {
 struct Backend {
     std::string library;  ///< the soname
     std::vector<std::string> roots;
+    /// The sonames of the versions that this build cannot use.
+    std::vector<std::string> other_versions;
     /// Throws if the runtime does not start or has no device.
     std::unique_ptr<Driver> (*start)(const SharedLibrary& library);
 };
@@ -40,5 +42,6 @@ bool TryRelease(const Release& release) noexcept {
 
 /// `call` names the function, and may go on with its arguments.
 [[noreturn]] void ThrowDeviceError(std::string_view call, int code, const char* name, const char* description);
+[[noreturn]] void ThrowWithAdvice(const DeviceError& error, const std::string& advice);
 
 }  // namespace olc::detail

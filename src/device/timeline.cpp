@@ -8,6 +8,7 @@ void Timeline::Complete(Tick tick) {
 }
 
 void Timeline::Fence(NativeStream stream) {
+    if (device_.IsTiedToCapture(stream)) return;
     fence_wanted_ = false;
     const std::scoped_lock lock(mutex_);
     const Tick tick = now_;
@@ -16,7 +17,7 @@ void Timeline::Fence(NativeStream stream) {
         fences_.clear();
         return Complete(tick);
     }
-    auto event = std::make_unique<DeviceEvent>(device_, false);
+    auto event = std::make_unique<DeviceEvent>(device_, true);
     device_.Record(event->Get(), stream);
     fences_.push_back({tick, std::move(event)});
 }
@@ -25,7 +26,7 @@ void Timeline::Poll() {
     const std::scoped_lock lock(mutex_);
     for (; !fences_.empty(); fences_.pop_front()) {
         const auto& [tick, event] = fences_.front();
-        if (tick > completed_ && !device_.IsComplete(event->Get())) return;
+        if (tick > completed_ && !device_.HasPassed(event->Get())) return;
         Complete(tick);
     }
 }

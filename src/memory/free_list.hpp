@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <vector>
@@ -55,6 +56,12 @@ public:
         return candidate;
     }
 
+    Block* FindExact(std::size_t size) const {
+        Block* block = heads_[BinOf(size)];
+        while (block && block->size != size) block = block->next;
+        return block;
+    }
+
     std::vector<Block*> All() const {
         std::vector<Block*> blocks;
         for (Block* head = FirstAbove(0); head; head = FirstAbove(BinOf(head->size))) {
@@ -66,8 +73,9 @@ public:
 private:
     static constexpr unsigned kStepBits = 5, kSteps = 1U << kStepBits, kLevels = 64;
 
-    /// `size` is at least kSteps, so the lowest levels stay empty.
+    /// Sizes up to kSteps share a bin, so the lowest levels stay empty.
     static unsigned BinOf(std::size_t size) {
+        size = std::max<std::size_t>(size, kSteps);
         const unsigned level = std::bit_width(size) - 1;
         return level * kSteps + (size >> (level - kStepBits)) % kSteps;
     }

@@ -28,8 +28,9 @@ std::vector<Arena> Heap::RemoveIdleArenas(std::size_t keep) {
 }
 
 std::uintptr_t Heap::Allocate(std::size_t size, FreeList* own) {
-    Block* block = own ? own->Find(size) : nullptr;
-    if (Block* idle = idle_.Find(size); idle && (!block || idle->size < block->size)) block = idle;
+    const auto find = [&](const FreeList& list) { return exact_ ? list.FindExact(size) : list.Find(size); };
+    Block* block = own ? find(*own) : nullptr;
+    if (Block* idle = find(idle_); idle && (!block || idle->size < block->size)) block = idle;
     if (!block) return 0;
 
     used_.Reserve();

@@ -18,6 +18,9 @@ struct Arena {
 /// thread-safe.
 class Heap {
 public:
+    /// With `exact`, no block is split: one serves only an allocation of just its size, which need not be aligned.
+    explicit Heap(bool exact = false) : exact_(exact) {}
+
     /// All of it starts idle.
     void AddArena(Arena arena);
     /// Takes out wholly idle arenas, the largest first, until at most `keep` bytes are held.
@@ -46,6 +49,7 @@ private:
     /// `block` is in no list. It takes over the neighbours that are in `list`.
     void Absorb(Block& block, FreeList& list);
 
+    const bool exact_;
     std::deque<Block> blocks_;
     Block* spare_ = nullptr;
     AddressIndex used_;

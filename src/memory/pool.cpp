@@ -28,8 +28,14 @@ const char* NameOf(MemoryKind kind) {
 
 }  // namespace
 
-Pool::Pool(Device& device, MemoryKind kind, std::function<void()> trim_all)
-    : device_(device), kind_(kind), source_(SourceOf(kind, device.Info())), trim_all_(std::move(trim_all)) {}
+Pool::Pool(Device& device, MemoryKind kind, bool separate, std::function<void()> trim_all)
+    : device_(device),
+      kind_(kind),
+      source_(SourceOf(kind, device.Info())),
+      separate_(separate),
+      alignment_(separate ? 1 : std::max(MemoryPool::kAlignment, device.Info().texture_alignment)),
+      trim_all_(std::move(trim_all)),
+      heap_(separate) {}
 
 FreeList& Pool::LaneOf(Queue& queue) {
     for (const auto& lane : lanes_) {
@@ -52,7 +58,7 @@ void* Pool::Allocate(std::size_t bytes, Queue& queue) {
     if (bytes == 0) return nullptr;
     Lock lock(mutex_);
     if (bytes > std::numeric_limits<std::size_t>::max() / 2) ThrowOutOfMemory(bytes);
-    const std::size_t size = AlignUp(bytes, MemoryPool::kAlignment);
+    const std::size_t size = AlignUp(bytes, alignment_);
     auto address = Take(size, queue);
     if (!address) address = FindRoom(size, queue, lock);
     if (!address) ThrowOutOfMemory(bytes);
@@ -62,7 +68,8 @@ void* Pool::Allocate(std::size_t bytes, Queue& queue) {
     auto* memory = reinterpret_cast<void*>(address);
     if (kind_ != MemoryKind::Zeroed) return memory;
     try {
-        device_.Fill(memory, 0, 4, size / 4, queue.Native());
+        const std::size_t width = size % 4 == 0 ? 4 : 1;
+        device_.Fill(memory, 0, width, size / width, queue.Native());
         queue.NoteWork();
         return memory;
     } catch (const Error&) {
@@ -91,6 +98,11 @@ std::uintptr_t Pool::FindRoom(std::size_t size, Queue& queue, Lock& lock) {
         WaitForDevice(lock);
         if (const auto address = retry()) return address;
     }
+    // Separate blocks seldom fit a later allocation, and would pile up.
+    if (may_wait && separate_ && heap_.Held() - heap_.InUse() > MemoryPool::kArenaSize) {
+        WaitForDevice(lock);
+        Release(0, lock);
+    }
     if (Grow(size)) return Take(size, queue);
     if (!may_wait) return 0;
 
@@ -105,8 +117,8 @@ std::uintptr_t Pool::FindRoom(std::size_t size, Queue& queue, Lock& lock) {
 
 bool Pool::Grow(std::size_t size) {
     // Doubling keeps a small app small. Where the full step is not to be had, the bare need may be.
-    const std::size_t need = AlignUp(size, kPageSize);
-    std::size_t step = std::max(need, std::min(heap_.Held(), MemoryPool::kArenaSize));
+    const std::size_t need = separate_ ? size : AlignUp(size, kPageSize);
+    std::size_t step = separate_ ? need : std::max(need, std::min(heap_.Held(), MemoryPool::kArenaSize));
     void* memory = device_.Allocate(source_, step);
     if (!memory && step > need) memory = device_.Allocate(source_, step = need);
     if (!memory) return false;
@@ -148,7 +160,7 @@ void Pool::WaitForDevice(Lock& lock) {
     }
     if (ticks.empty() && stranded_.Bytes() == 0) return;
     lock.unlock();
-    device_.Synchronize();
+    device_.Drain();
     for (const auto& [timeline, tick] : ticks) timeline->Complete(tick);
     lock.lock();
     heap_.MakeIdle(stranded_, strandings);
@@ -158,14 +170,19 @@ void Pool::WaitForDevice(Lock& lock) {
 void Pool::Trim(std::size_t keep) {
     Lock lock(mutex_);
     WaitForDevice(lock);
+    Release(keep, lock);
+}
+
+void Pool::Release(std::size_t keep, Lock& lock) {
     const auto arenas = heap_.RemoveIdleArenas(keep);
     lock.unlock();
     for (const Arena& arena : arenas) device_.Free(source_, reinterpret_cast<void*>(arena.address));
+    lock.lock();
 }
 
 void Pool::ReleaseCaptured(Queue& queue) {
     if (queue.IsCapturing()) throw Error("captured memory cannot be released during a capture");
-    device_.Synchronize();
+    device_.Drain();
     const Lock lock(mutex_);
     heap_.MakeIdle(captured_, kAnyTick);
 }

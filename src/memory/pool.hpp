@@ -14,8 +14,9 @@ namespace olc::detail {
 /// and only an allocation that finds no room looks at the streams' progress.
 class Pool {
 public:
-    /// `trim_all` releases what is idle in each pool of the device, this one too.
-    Pool(Device& device, MemoryKind kind, std::function<void()> trim_all);
+    /// `trim_all` releases what is idle in each pool of the device, this one too. With `separate`, each allocation
+    /// is a block of the driver's, of just its size, so that a checker sees where it ends.
+    Pool(Device& device, MemoryKind kind, bool separate, std::function<void()> trim_all);
 
     void* Allocate(std::size_t bytes, Queue& queue);
     void Free(void* memory, Queue& queue);
@@ -38,12 +39,16 @@ private:
     void Collect();
     /// Drops the lock meanwhile.
     void WaitForDevice(Lock& lock);
+    /// Gives idle arenas back until at most `keep` bytes are held. Drops the lock meanwhile.
+    void Release(std::size_t keep, Lock& lock);
     bool Grow(std::size_t size);
     [[noreturn]] void ThrowOutOfMemory(std::size_t bytes) const;
 
     Device& device_;
     const MemoryKind kind_;
     const MemoryKind source_;  ///< what the device is asked for
+    const bool separate_;
+    const std::size_t alignment_;
     const std::function<void()> trim_all_;
 
     std::mutex mutex_;

@@ -42,7 +42,7 @@ Context::Context(std::unique_ptr<Device> device) : device_(std::move(device)), q
         for (const auto& pool : pools_) pool->Trim(0);
     };
     for (const auto kind : {MemoryKind::Device, MemoryKind::Zeroed, MemoryKind::Pinned, MemoryKind::HostVisible}) {
-        pools_.push_back(std::make_unique<Pool>(*device_, kind, trim_all));
+        pools_.push_back(std::make_unique<Pool>(*device_, kind, SeparateAllocations(), trim_all));
     }
 }
 

@@ -8,11 +8,13 @@ struct Event::Impl {
     Impl(detail::QueueSet& queue_set, Timing timing)
         : queues(queue_set), device(queue_set.GetDevice()), timed(timing == Timing::On), event(device, timed) {}
 
-    void Record(detail::Queue& queue) {
+    void Record(const std::shared_ptr<detail::Queue>& shared_queue) {
+        detail::Queue& queue = *shared_queue;
         if (&queue.GetDevice() != &device)
             throw Error("an event can be recorded only on the device that it was made for");
         device.Record(event.Get(), queue.Native());
         queue.NoteWork();
+        owned_queue = queue.IsOwned() ? shared_queue : nullptr;
         recorded = true;
     }
 
@@ -28,6 +30,8 @@ struct Event::Impl {
     detail::QueueSet& queues;
     detail::Device& device;
     const bool timed;
+    /// HIP follows an event to its stream, so olc does not destroy that first.
+    std::atomic<std::shared_ptr<detail::Queue>> owned_queue;
     const detail::DeviceEvent event;
     std::atomic<bool> recorded = false;
 };
@@ -38,8 +42,8 @@ Event::Event(Event&&) noexcept = default;
 Event& Event::operator=(Event&&) noexcept = default;
 Event::~Event() = default;
 
-void Event::Record(const Handle& handle) { impl_->Record(*handle.impl_->CurrentQueue()); }
-void Event::Record(Stream stream) { impl_->Record(*impl_->queues.Borrow(stream)); }
+void Event::Record(const Handle& handle) { impl_->Record(handle.impl_->CurrentQueue()); }
+void Event::Record(Stream stream) { impl_->Record(impl_->queues.Borrow(stream)); }
 
 void Event::MakeWait(const Handle& handle) const { impl_->MakeWait(*handle.impl_->CurrentQueue()); }
 void Event::MakeWait(Stream stream) const { impl_->MakeWait(*impl_->queues.Borrow(stream)); }

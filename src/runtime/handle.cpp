@@ -12,6 +12,7 @@ Handle::Impl::Impl(const HandleOptions& options)
       synchronous(SynchronousLaunches(options.synchronous_launches)),
       context(detail::Context::For(options)),
       loader(context.GetDevice(), context.Modules(), options.compiler),
+      variables(context.Queues()),
       programs(loader),
       own_queue(options.own_stream ? context.Queues().Create() : nullptr),
       queue(own_queue ? own_queue : context.Queues().Borrow(options.stream)) {}
@@ -20,8 +21,17 @@ Handle::Handle() : Handle(HandleOptions()) {}
 Handle::Handle(Stream stream) : Handle(HandleOptions{.stream = stream}) {}
 Handle::Handle(const HandleOptions& options) : impl_(std::make_unique<Impl>(options)) {}
 Handle::Handle(Handle&&) noexcept = default;
-Handle& Handle::operator=(Handle&&) noexcept = default;
-Handle::~Handle() = default;
+
+Handle& Handle::operator=(Handle&& other) noexcept {
+    Handle replaced(std::move(other));
+    impl_.swap(replaced.impl_);
+    return *this;
+}
+
+Handle::~Handle() {
+    // A child of fork() has the parent's threads and locks in name only, and would wait for them for ever.
+    if (impl_ && impl_->process != ::getpid()) static_cast<void>(impl_.release());
+}
 
 Stream Handle::GetStream() const { return impl_->CurrentQueue()->Expose(); }
 

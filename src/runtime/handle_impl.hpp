@@ -1,8 +1,11 @@
 #pragma once
 
+#include <unistd.h>
+
 #include "src/runtime/context.hpp"
 #include "src/runtime/kernel_cache.hpp"
 #include "src/runtime/program_cache.hpp"
+#include "src/runtime/variable_values.hpp"
 
 namespace olc {
 
@@ -15,11 +18,13 @@ struct Handle::Impl {
     }
     void RequireOwnDevice(const detail::Module& module) const;
 
+    const pid_t process = ::getpid();
     // The settings come first, so that a bad one is reported with or without a GPU.
     const std::optional<std::size_t> compute_units;
     const bool synchronous;
     detail::Context& context;
     const detail::ProgramLoader loader;
+    detail::VariableValues variables;
     detail::ProgramCache programs;
     detail::KernelCache kernels;
 

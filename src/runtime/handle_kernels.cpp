@@ -31,7 +31,8 @@ KernelInvoke Handle::AddKernel(std::string_view algorithm, std::string_view netw
 
 KernelInvoke Handle::LoadKernel(std::string_view program_name, std::string_view kernel_name,
                                 std::string_view params) const {
-    const auto module = impl_->programs.Get(program_name, params, kernel_name);
+    const auto module =
+        impl_->variables.Apply({program_name, params}, impl_->programs.Get(program_name, params, kernel_name));
     return Invoker(module->FindFunction(kernel_name), {});
 }
 
@@ -63,10 +64,10 @@ KernelInvoke Handle::Run(const Kernel& kernel) const {
 }
 
 Program Handle::LoadProgram(std::string_view program_name, std::string_view params) const {
-    return Program(impl_->programs.Get(program_name, params));
+    return Program(impl_->variables.Apply({program_name, params}, impl_->programs.Get(program_name, params)));
 }
 
-Program Handle::LoadProgram(const CodeObject& code) const { return Program(impl_->loader.Load(code, "a program")); }
+Program Handle::LoadProgram(const CodeObject& code) const { return Program(impl_->loader.Load(code)); }
 
 bool Handle::HasProgram(std::string_view program_name, std::string_view params) const {
     return impl_->programs.Has(program_name, params);
@@ -75,17 +76,30 @@ bool Handle::HasProgram(std::string_view program_name, std::string_view params) 
 void Handle::AddProgram(const Program& program, std::string_view program_name, std::string_view params) const {
     impl_->RequireOwnDevice(program.Loaded());
     impl_->programs.Add(program_name, params, program.module_);
+    impl_->variables.Apply({program_name, params}, program.module_);
+}
+
+void Handle::SetVariableBytes(std::string_view program_name, std::string_view params, std::string_view variable,
+                              std::string_view bytes) const {
+    const auto queue = impl_->CurrentQueue();
+    if (queue->IsCapturing()) throw Error(fmt::format("variable '{}' cannot be set during a stream capture", variable));
+    impl_->programs.Get(program_name, params);  // so that there is a module to check the name and size against
+    queue->Finish();
+    impl_->variables.Set({program_name, params}, variable, bytes,
+                         [&] { return impl_->programs.Loaded(program_name, params); });
 }
 
 std::vector<std::future<Program>> Handle::Prefetch(const std::vector<ProgramRequest>& requests) const {
     const auto promises = std::make_shared<std::vector<std::promise<Program>>>(requests.size());
     std::vector<std::future<Program>> futures;
     for (auto& promise : *promises) futures.push_back(promise.get_future());
-    impl_->programs.Prefetch(requests, [promises](std::size_t index, const auto& result) {
+    const auto asked = std::make_shared<const std::vector<ProgramRequest>>(requests);
+    impl_->programs.Prefetch(requests, [promises, asked, impl = impl_.get()](std::size_t index, const auto& result) {
+        const ProgramRequest& request = (*asked)[index];
         // Moved out, so that the batch does not keep each program loaded until its last is done.
         auto promise = std::move((*promises)[index]);
         try {
-            promise.set_value(Program(result()));
+            promise.set_value(Program(impl->variables.Apply({request.name, request.params}, result())));
         } catch (...) {
             promise.set_exception(std::current_exception());
         }

@@ -24,9 +24,8 @@ void Blaming(const Function& function, const char* verdict, const Work& work) {
 }
 
 void Submit(const Function& function, const LaunchShape& shape, Queue& queue, const void* const* values) {
-    Blaming(function, "was not launched", [&] {
-        function.GetDevice().Launch(function.Native(), shape, queue.Native(), function.Info().arguments, values);
-    });
+    Blaming(function, "was not launched",
+            [&] { function.GetDevice().Launch(function.Native(), shape, queue.Native(), values); });
     queue.NoteWork();
 }
 

@@ -22,6 +22,36 @@ void Abandon(std::unique_ptr<const CodeObject> code) {
 /// Objects that the toolchains add beside the source's own.
 bool IsGenerated(std::string_view symbol) { return Contains(symbol, ".") || StartsWithAny(symbol, {"__", "$"}); }
 
+std::vector<std::string_view> ObjectSymbols(const CodeObject& code, std::uint32_t table) {
+    std::vector<std::string_view> symbols;
+    for (const auto& [name, entry] : ElfFile(code.Image()).Symbols(table)) {
+        if (ELF64_ST_TYPE(entry.st_info) == STT_OBJECT && entry.st_shndx != SHN_UNDEF) symbols.push_back(name);
+    }
+    return symbols;
+}
+
+/// Those that the driver can find.
+std::vector<std::string_view> VisibleSymbols(const CodeObject& code) {
+    return ObjectSymbols(code, code.Target().GetVendor() == Vendor::Amd ? SHT_DYNSYM : SHT_SYMTAB);
+}
+
+std::optional<std::string> SymbolOf(const CodeObject& code, std::string_view variable) {
+    const auto wanted = CanonicalName(variable);
+    for (const auto visible : VisibleSymbols(code)) {
+        std::string symbol(visible);
+        if (symbol == variable || CanonicalName(Signature(symbol)) == wanted) return symbol;
+    }
+    return std::nullopt;
+}
+
+/// Static variables count too. An object that is not known to be the toolchain's is taken for a variable.
+bool HasVariables(const CodeObject& code) {
+    return !std::ranges::all_of(ObjectSymbols(code, SHT_SYMTAB), [](std::string_view symbol) {
+        return symbol.ends_with(".kd") || Contains(symbol, "__HIP_Coordinates") ||
+               StartsWithAny(symbol, {"__hip_cuid_", "__olc_", "__ocl", "__ocml", "__cudart_", ".nv.", "$str"});
+    });
+}
+
 }  // namespace
 
 Module::Module(Device& device, CodeObject code)
@@ -31,7 +61,7 @@ Module::Module(Device& device, CodeObject code)
 
 Module::~Module() {
     const auto unload = [this] {
-        if (used_) device_.Synchronize();
+        if (used_) device_.Drain();
         device_.UnloadModule(native_);
     };
     if (captured_ || !TryRelease(unload)) Abandon(std::move(code_));
@@ -51,30 +81,28 @@ std::shared_ptr<Function> Module::FindFunction(std::string_view name) {
     return {shared_from_this(), named->second};
 }
 
+bool Module::HasVariable(std::string_view name) const { return SymbolOf(*code_, name).has_value(); }
+
 DeviceVariable Module::FindVariable(std::string_view name) {
-    const ElfFile elf(code_->Image());
-    const auto wanted = CanonicalName(name);
+    if (const auto symbol = SymbolOf(*code_, name)) {
+        NoteUse(false);  // a copy to it may be in flight
+        return device_.FindVariable(native_, *symbol);
+    }
     std::vector<std::string> names;
-    for (const auto& [text, entry] :
-         elf.Symbols(code_->Target().GetVendor() == Vendor::Amd ? SHT_DYNSYM : SHT_SYMTAB)) {
-        if (ELF64_ST_TYPE(entry.st_info) != STT_OBJECT || entry.st_shndx == SHN_UNDEF) continue;
-        const std::string symbol(text), in_source = Signature(symbol);
-        if (symbol == name || CanonicalName(in_source) == wanted) {
-            NoteUse(false);  // a copy to it may be in flight
-            return device_.FindVariable(native_, symbol);
-        }
-        if (!IsGenerated(symbol)) names.push_back(in_source);
+    for (const auto symbol : VisibleSymbols(*code_)) {
+        if (!IsGenerated(symbol)) names.push_back(Signature(std::string(symbol)));
     }
     throw Error(fmt::format("no variable '{}'; the program has {}", name, names.empty() ? "none" : Join(names, ", ")));
 }
 
-ModuleTable::Loaded ModuleTable::Load(const CodeObject& code) {
+ModuleTable::Loaded ModuleTable::Load(const CodeObject& code, std::string_view request) {
     const TargetProperties& target = device_.Info().target;
     if (!target.Runs(code.Target())) {
         throw Error(fmt::format("code for {} does not run on this device, a {}", code.Target().DbId(), target.DbId()));
     }
     // The key keeps apart two programs that compile to the same bytes: each has its own variables.
-    const auto identity = code.Key() + Fingerprint(code.Image());
+    auto identity = code.Key() + Fingerprint(code.Image());
+    if (!request.empty() && HasVariables(code)) identity += request;
     std::unique_lock table_lock(mutex_);
     if (slots_.size() >= sweep_at_) {
         std::erase_if(slots_, [](const auto& entry) {

@@ -19,7 +19,9 @@ public:
     const CodeObject& Code() const { return *code_; }
     /// It keeps the module loaded.
     std::shared_ptr<Function> FindFunction(std::string_view name);
+    /// Throws, listing those there are, if there is none of that name.
     DeviceVariable FindVariable(std::string_view name);
+    bool HasVariable(std::string_view name) const;
 
     /// A graph may run a kernel at any later time, so a module that one has captured is never unloaded.
     void NoteUse(bool captured) {
@@ -48,7 +50,10 @@ public:
         bool is_new;
     };
     /// Throws if the device does not run `code`.
-    Loaded Load(const CodeObject& code);
+    ///
+    /// One code object may answer several requests, depending on what the cache happens to hold. So if it has
+    /// variables, only loads that give the same `request` share a module.
+    Loaded Load(const CodeObject& code, std::string_view request);
 
 private:
     /// Its lock makes those who want one module wait for one load, without holding up the others.

@@ -98,6 +98,17 @@ bool ProgramCache::Has(std::string_view name, std::string_view params) {
            });
 }
 
+std::vector<std::shared_ptr<Module>> ProgramCache::Loaded(std::string_view name, std::string_view params) {
+    std::vector<std::shared_ptr<Module>> modules;
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = entries_.find(PairView(name, params)); found != entries_.end()) {
+        for (const EntryPtr& entry : found->second) {
+            if (entry->loaded) modules.push_back(entry->module.get());
+        }
+    }
+    return modules;
+}
+
 void ProgramCache::Add(std::string_view name, std::string_view params, std::shared_ptr<Module> module) {
     std::promise<std::shared_ptr<Module>> ready;
     ready.set_value(std::move(module));

@@ -18,6 +18,8 @@ public:
     /// A module that holds `kernel`, if that is a template instance.
     std::shared_ptr<Module> Get(std::string_view name, std::string_view params, std::string_view kernel = {});
     bool Has(std::string_view name, std::string_view params);
+    /// The modules that it holds for the program now.
+    std::vector<std::shared_ptr<Module>> Loaded(std::string_view name, std::string_view params);
     void Add(std::string_view name, std::string_view params, std::shared_ptr<Module> module);
 
     /// `result` returns the module or throws what went wrong.

@@ -1,6 +1,6 @@
 #include "src/runtime/program_loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/compile/program_source.hpp"
 #include "src/config/settings.hpp"
@@ -53,19 +53,25 @@ CompileRequest ProgramLoader::ForDevice(const ProgramRequest& request) const {
             .accept_compatible_target = true};
 }
 
-std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code, const std::string& name) const {
-    auto [module, is_new] = modules_.Load(code);
+std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code, const std::string& name,
+                                            std::string_view request) const {
+    auto [module, is_new] = modules_.Load(code, request);
     if (is_new && !code.Log().empty()) {
         service_->settings.log.Write(LogLevel::Warning, "{} compiled with warnings:\n{}", name, Trim(code.Log()));
     }
     return std::move(module);
 }
 
+std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code) const {
+    // What the app asked the compiler for is not known here, so only copies of one result share their variables.
+    return Load(code, "a program", code.Key().empty() ? "" : fmt::to_string(fmt::ptr(&code.Image())));
+}
+
 std::shared_ptr<Module> ProgramLoader::LoadFile(const std::string& name) const {
     auto image = ReadFile(FindProgramFile(name, service_->settings.kernel_path), kMaxImageSize);
     try {
         image = name.ends_with(".ptx") ? device_.Assemble(image) : Unbundle(std::move(image), device_.Info().target);
-        return Load(CodeObject::FromImage(std::move(image)), name);
+        return Load(CodeObject::FromImage(std::move(image)), name, "");
     } catch (const DeviceError& error) {
         throw DeviceError(name + ": " + error.what(), error.Call(), error.Code());
     } catch (const CompileError& error) {
@@ -77,7 +83,7 @@ std::shared_ptr<Module> ProgramLoader::LoadFile(const std::string& name) const {
 
 std::shared_ptr<Module> ProgramLoader::Load(const ProgramRequest& request) const {
     if (NamesCodeObject(request.name)) return LoadFile(request.name);
-    return Load(GetCompiler().Compile(ForDevice(request)), request.name);
+    return Load(GetCompiler().Compile(ForDevice(request)), request.name, Join(request.kernels, ";"));
 }
 
 std::vector<std::future<std::shared_ptr<Module>>> ProgramLoader::Start(
@@ -92,10 +98,9 @@ std::vector<std::future<std::shared_ptr<Module>>> ProgramLoader::Start(
     loads.reserve(requests.size());
     for (const auto& request : requests) {
         auto pending = NamesCodeObject(request.name) ? std::future<CodeObject>() : std::move(*compile++);
-        loads.push_back(
-            std::async(std::launch::deferred, [this, name = request.name, code = std::move(pending)]() mutable {
-                return code.valid() ? Load(code.get(), name) : LoadFile(name);
-            }));
+        loads.push_back(std::async(std::launch::deferred, [this, request, code = std::move(pending)]() mutable {
+            return code.valid() ? Load(code.get(), request.name, Join(request.kernels, ";")) : LoadFile(request.name);
+        }));
     }
     return loads;
 }

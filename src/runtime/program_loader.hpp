@@ -15,7 +15,8 @@ public:
 
     const Compiler& GetCompiler() const;
     std::shared_ptr<Module> Load(const ProgramRequest& request) const;
-    std::shared_ptr<Module> Load(const CodeObject& code, const std::string& name) const;
+    /// For code that the app has compiled or read itself.
+    std::shared_ptr<Module> Load(const CodeObject& code) const;
     /// Starts the compiles. Each result is deferred: it is loaded by the thread that waits for it.
     std::vector<std::future<std::shared_ptr<Module>>> Start(const std::vector<ProgramRequest>& requests) const;
 
@@ -23,6 +24,7 @@ private:
     struct Service;
     static std::shared_ptr<const Service> ServiceFor(const CompilerOptions& options);
     CompileRequest ForDevice(const ProgramRequest& request) const;
+    std::shared_ptr<Module> Load(const CodeObject& code, const std::string& name, std::string_view request) const;
     std::shared_ptr<Module> LoadFile(const std::string& name) const;
 
     Device& device_;

@@ -63,7 +63,8 @@ hipError_t Enter(const char* function, const std::function<hipError_t()>& body) 
             std::abort();
         }
     });
-    if (result != hipSuccess) Thread().last_error = result;
+    const bool recorded = result != hipErrorNotReady || Locked([](State& state) { return state.records_not_ready; });
+    if (result != hipSuccess && recorded) Thread().last_error = result;
     return result;
 }
 
@@ -76,6 +77,7 @@ void Reset() {
         state.faulty_kernel.clear();
         state.kernel_fault.clear();
         state.faulted = false;
+        state.records_not_ready = true;
         state.executes = IsStandalone();
         state.capacity.fill(Models()[0].memory);
     });
@@ -112,6 +114,9 @@ void FaultIn(const std::string& kernel) {
 void LimitMemory(std::size_t bytes) {
     Locked([&](State& state) { state.capacity.at(Thread().device) = state.used.at(Thread().device) + bytes; });
 }
+void KeepNotReadyOutOfLastError() {
+    Locked([](State& state) { state.records_not_ready = false; });
+}
 void SetCapturing(hipStream_t stream, bool capturing) {
     Locked([&](State&) { Resolve(stream).capturing = capturing; });
 }
@@ -130,6 +135,7 @@ const char* hipGetErrorName(hipError_t error) {
 }
 const char* hipGetErrorString(hipError_t error) { return hipGetErrorName(error); }
 hipError_t hipGetLastError() { return std::exchange(Thread().last_error, hipSuccess); }
+hipError_t hipPeekAtLastError() { return Thread().last_error; }
 
 hipError_t hipGetDeviceCount(int* count) {
     *count = static_cast<int>(Models().size());
@@ -155,13 +161,20 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
     model.target.copy(properties->gcnArchName, sizeof properties->gcnArchName - 1);
     properties->multiProcessorCount = model.compute_units;
     properties->warpSize = model.IsRdna() ? 32 : 64;
-    properties->isLargeBar = !model.IsRdna();
+    properties->isLargeBar = 1;
+    properties->textureAlignment = model.IsRdna() ? 512 : 256;
     properties->totalGlobalMem = model.memory;
     properties->sharedMemPerBlock = kSharedMemory;
     properties->maxThreadsPerMultiProcessor = kThreadSlots;
     properties->maxThreadsPerBlock = 1024;
     for (int& size : properties->maxThreadsDim) size = 1024;
     for (int& size : properties->maxGridSize) size = INT32_MAX;
+    return hipSuccess;
+}
+
+hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+    if (!Exists(device) || attribute != hipDeviceAttributeFineGrainSupport) return hipErrorInvalidValue;
+    *value = !Models()[device].IsRdna();
     return hipSuccess;
 }
 

@@ -34,9 +34,9 @@ protected:
         options.compiler.disable_pch = true;  // it would not pay for itself
         return options;
     }
-    static hipStream_t NewStream() {
+    static hipStream_t NewStream(unsigned flags = hipStreamDefault) {
         hipStream_t stream = nullptr;
-        EXPECT_EQ(hipStreamCreate(&stream), hipSuccess);
+        EXPECT_EQ(hipStreamCreateWithFlags(&stream, flags), hipSuccess);
         return stream;
     }
 

@@ -10,13 +10,15 @@ namespace {
 
 /// The arguments that the app gave, up to the end of the last.
 std::string Pack(const ihipModuleSymbol_t& kernel, void** parameters, void** extra) {
-    Require(!parameters && extra && extra[0] == HIP_LAUNCH_PARAM_BUFFER_POINTER &&
-                extra[2] == HIP_LAUNCH_PARAM_BUFFER_SIZE && extra[4] == HIP_LAUNCH_PARAM_END,
-            "the arguments are not in the documented form");
-    std::size_t end = 0;
-    for (const Argument& argument : kernel.arguments) end = argument.IsHidden() ? end : argument.offset + argument.size;
-    Require(*static_cast<std::size_t*>(extra[3]) == end, "the argument buffer has the wrong size");
-    return {static_cast<const char*>(extra[1]), end};
+    Require(!extra, "packed arguments leave a captured kernel without its heap");
+    std::string packed;
+    for (const Argument& argument : kernel.arguments) {
+        if (argument.IsHidden()) continue;
+        Require(parameters != nullptr, "there are no arguments");
+        packed.resize(argument.offset);
+        packed.append(static_cast<const char*>(*parameters++), argument.size);
+    }
+    return packed;
 }
 
 /// Those that are not named here are zero.

@@ -25,6 +25,7 @@ hipError_t Allocate(void** memory, std::size_t size, int device) {
 }
 
 hipError_t Free(void* memory, bool host) {
+    RequireSafeBesideCapture();
     const hipError_t result = DrainDevice();
     const auto node = Shared().allocations.extract(static_cast<const char*>(memory));
     Require(node && (node.mapped().device == kHost) == host, "the memory was not allocated in the matching way");
@@ -66,7 +67,8 @@ hipError_t hipMalloc(void** memory, std::size_t size) {
 
 hipError_t hipExtMallocWithFlags(void** memory, std::size_t size, unsigned flags) {
     return Enter(__func__, [&] {
-        Require(flags == hipDeviceMallocFinegrained && Thread().device == 0, "the host cannot reach that memory");
+        Require(flags == hipDeviceMallocFinegrained && !Models()[Thread().device].IsRdna(),
+                "the device has no fine-grained memory");
         return Allocate(memory, size, Thread().device);
     });
 }

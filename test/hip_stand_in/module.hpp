@@ -26,6 +26,7 @@ struct ihipModuleSymbol_t {
     std::size_t segment_bytes;
     unsigned max_block, shared_bytes, registers, wave_width;
     stand_in::Triple required_block;
+    bool uses_pairs;  ///< on RDNA, whether its blocks spread over a pair of CUs
 };
 
 struct ihipModule_t {

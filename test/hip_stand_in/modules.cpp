@@ -16,6 +16,9 @@ ihipModuleSymbol_t ReadKernel(ihipModule_t& module, const nlohmann::json& kernel
     for (const auto& argument : kernel.value(".args", nlohmann::json::array())) {
         arguments.push_back({argument.at(".value_kind"), argument.at(".offset"), argument.at(".size")});
     }
+    // Bit 29 of the descriptor's first word of resources.
+    const auto descriptor = module.image.Objects().at(kernel.at(".symbol"));
+    const bool uses_pairs = reinterpret_cast<const std::uint32_t*>(descriptor.start)[12] >> 29 & 1;
     return {&module,
             kernel.at(".name"),
             arguments,
@@ -24,7 +27,8 @@ ihipModuleSymbol_t ReadKernel(ihipModule_t& module, const nlohmann::json& kernel
             kernel.at(".group_segment_fixed_size"),
             kernel.at(".vgpr_count"),
             kernel.at(".wavefront_size"),
-            kernel.value(".reqd_workgroup_size", Triple{})};
+            kernel.value(".reqd_workgroup_size", Triple{}),
+            uses_pairs};
 }
 
 /// The processors must be equal, and the device must have each feature that the code names.
@@ -38,9 +42,17 @@ bool Runs(const std::string& device, const std::string& triple) {
 
 const char* Pointer(emulator::Range range) { return reinterpret_cast<const char*>(range.start); }
 
-unsigned ResidentBlocks(const ihipModuleSymbol_t& kernel, unsigned block, std::size_t dynamic_bytes) {
-    const std::size_t shared = std::max<std::size_t>(kernel.shared_bytes + dynamic_bytes, 1);
-    return std::min<std::size_t>(kThreadSlots / ((block + 63) / 64 * 64), kSharedMemory / shared);
+unsigned RoundUp(unsigned count, unsigned step) { return (count + step - 1) / step * step; }
+
+bool RunsOnHalfAPair(const ihipModuleSymbol_t& kernel) {
+    return Models()[kernel.module->device].IsRdna() && !kernel.uses_pairs;
+}
+
+/// As registers allow, on one CU, or on a pair if that is what the kernel uses.
+unsigned ResidentThreads(const ihipModuleSymbol_t& kernel) {
+    const bool rdna = Models()[kernel.module->device].IsRdna();
+    const unsigned simds = RunsOnHalfAPair(kernel) ? 2 : 4, registers = rdna ? 1024 : 512, slots = rdna ? 16 : 8;
+    return simds * std::min(slots, registers / RoundUp(std::max(kernel.registers, 1U), 8)) * kernel.wave_width;
 }
 
 }  // namespace
@@ -101,21 +113,16 @@ hipError_t hipModuleGetGlobal(hipDeviceptr_t* address, std::size_t* size, hipMod
     });
 }
 
-hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t kernel, int block,
-                                                              std::size_t shared) {
-    return Enter(__func__, [&] {
-        RequireUsable(*kernel->module);
-        *blocks = ResidentBlocks(*kernel, block, shared);
-        return hipSuccess;
-    });
-}
-
+/// The largest block that fits, which need not be the best.
 hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* grid, int* block, hipFunction_t kernel, std::size_t shared,
                                                    int limit) {
     return Enter(__func__, [&] {
         RequireUsable(*kernel->module);
-        *block = limit > 0 ? limit : 1024;
-        *grid = ResidentBlocks(*kernel, *block, shared);
+        const unsigned threads = ResidentThreads(*kernel);
+        const unsigned units = Models()[Thread().device].compute_units * (RunsOnHalfAPair(*kernel) ? 2 : 1);
+        *block = std::min(threads, RoundUp(limit > 0 ? limit : 1024, kernel->wave_width));
+        *grid = units * std::min<std::size_t>(threads / *block,
+                                              kSharedMemory / std::max<std::size_t>(kernel->shared_bytes + shared, 1));
         return hipSuccess;
     });
 }

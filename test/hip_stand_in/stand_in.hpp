@@ -8,7 +8,8 @@
 
 /// A stand-in for the HIP runtime, and the means to look inside it.
 ///
-/// Device 0 is a gfx90a:sramecc+:xnack- with 104 CUs and a large BAR; device 1 is a gfx1030 with 36 pairs and none.
+/// Device 0 is a gfx90a:sramecc+:xnack- with 104 CUs and fine-grained memory; device 1 is a gfx1030 with 36 pairs and
+/// none. Both have a large BAR. Where ROCm's versions differ, it keeps the strictest rule.
 /// It loads real hsaco and records launches, and runs them on the emulator if asked to. Copies and fills are real.
 /// All work is as late as it may be: a stream moves only when it is waited for.
 ///
@@ -46,6 +47,8 @@ void FailNext(const std::string& function, hipError_t error);
 void FaultIn(const std::string& kernel);
 /// Leaves this much free on the current device.
 void LimitMemory(std::size_t bytes);
+/// As HIP 7 does. Earlier versions make hipErrorNotReady the last error.
+void KeepNotReadyOutOfLastError();
 void SetCapturing(hipStream_t stream, bool capturing);
 
 }  // namespace stand_in

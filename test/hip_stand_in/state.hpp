@@ -12,6 +12,7 @@
 struct ihipStream_t {
     int device = 0;
     bool destroyed = false, capturing = false;
+    bool blocking = true;  ///< ordered with the default stream
     std::deque<std::function<void()>> work{};
     std::size_t done = 0;
 };
@@ -51,6 +52,7 @@ struct State {
     std::map<std::string, int> calls;
     std::map<std::string, hipError_t> failures;
     std::string faulty_kernel, kernel_fault;
+    bool records_not_ready = true;
     bool faulted = false, executes = IsStandalone();
 };
 
@@ -75,6 +77,7 @@ emulator::Range AllocationNear(std::uint64_t address);
 ihipStream_t& Resolve(hipStream_t stream);
 /// Work that is captured does not run.
 hipError_t Enqueue(hipStream_t stream, std::function<void()> work);
+/// What a free does first. Unlike hipDeviceSynchronize, it leaves captures alone.
 hipError_t DrainDevice();
 /// For the calls that a capture forbids unless the thread has relaxed its mode.
 void RequireSafeBesideCapture();

@@ -14,7 +14,6 @@ namespace stand_in {
 namespace {
 
 hipError_t RunUntil(ihipStream_t& stream, std::size_t position) {
-    Require(!stream.capturing, "a wait breaks the stream's capture");
     while (stream.done < position && !stream.work.empty()) {
         const auto work = std::move(stream.work.front());
         stream.work.pop_front();
@@ -26,6 +25,25 @@ hipError_t RunUntil(ihipStream_t& stream, std::size_t position) {
 
 std::size_t End(const ihipStream_t& stream) { return stream.done + stream.work.size(); }
 bool IsComplete(hipEvent_t event) { return !event->stream || event->stream->done >= event->position; }
+bool AnyCaptures() { return std::ranges::any_of(Shared().streams, &ihipStream_t::capturing); }
+
+bool IsTiedToCapture(hipStream_t stream) {
+    return !stream &&
+           std::ranges::any_of(Shared().streams, [](const auto& other) { return other.capturing && other.blocking; });
+}
+
+/// For a wait or a query.
+ihipStream_t& ResolveUncaptured(hipStream_t stream) {
+    Require(!Resolve(stream).capturing, "the call breaks the stream's capture");
+    Require(!IsTiedToCapture(stream), "using the default stream breaks another stream's capture");
+    return Resolve(stream);
+}
+
+/// From ROCm 6.2, a query or a wait looks at the stream on which the event was recorded.
+void RequireSafeStream(hipEvent_t event) {
+    Require(!event->stream || !event->stream->destroyed, "the event's stream was destroyed");
+    Require(!event->stream || !event->stream->capturing, "the call breaks the capture of the event's stream");
+}
 
 }  // namespace
 
@@ -50,8 +68,7 @@ hipError_t DrainDevice() {
 }
 
 void RequireSafeBesideCapture() {
-    Require(Thread().capture_mode == hipStreamCaptureModeRelaxed ||
-                std::ranges::none_of(Shared().streams, &ihipStream_t::capturing),
+    Require(Thread().capture_mode == hipStreamCaptureModeRelaxed || !AnyCaptures(),
             "the call is forbidden during a capture");
 }
 
@@ -59,11 +76,19 @@ void RequireSafeBesideCapture() {
 
 using namespace stand_in;
 
-hipError_t hipDeviceSynchronize() { return Enter(__func__, DrainDevice); }
+hipError_t hipDeviceSynchronize() {
+    return Enter(__func__, [] {
+        Require(!AnyCaptures(), "a wait for the device breaks each capture");
+        return DrainDevice();
+    });
+}
 
-hipError_t hipStreamCreate(hipStream_t* stream) {
+hipError_t hipStreamCreate(hipStream_t* stream) { return hipStreamCreateWithFlags(stream, hipStreamDefault); }
+
+hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
     return Enter(__func__, [&] {
-        *stream = &Shared().streams.emplace_back(ihipStream_t{.device = Thread().device});
+        *stream = &Shared().streams.emplace_back(
+            ihipStream_t{.device = Thread().device, .blocking = flags != hipStreamNonBlocking});
         return hipSuccess;
     });
 }
@@ -76,18 +101,23 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) {
-    return Enter(__func__, [&] { return RunUntil(Resolve(stream), End(Resolve(stream))); });
+    return Enter(__func__, [&] {
+        RequireSafeBesideCapture();
+        return RunUntil(ResolveUncaptured(stream), End(Resolve(stream)));
+    });
 }
 
 hipError_t hipStreamQuery(hipStream_t stream) {
     return Enter(__func__, [&] {
-        Require(!Resolve(stream).capturing, "a query breaks the stream's capture");
-        return Resolve(stream).work.empty() ? hipSuccess : hipErrorNotReady;
+        const auto& resolved = ResolveUncaptured(stream);
+        if (stream && AnyCaptures()) return hipErrorStreamCaptureUnsupported;  // as 5.7 and 6.0 do, in any mode
+        return resolved.work.empty() ? hipSuccess : hipErrorNotReady;
     });
 }
 
 hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status) {
     return Enter(__func__, [&] {
+        if (IsTiedToCapture(stream)) return hipErrorStreamCaptureImplicit;
         *status = Resolve(stream).capturing ? hipStreamCaptureStatusActive : hipStreamCaptureStatusNone;
         return hipSuccess;
     });
@@ -125,12 +155,16 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
 }
 
 hipError_t hipEventSynchronize(hipEvent_t event) {
-    return Enter(__func__, [&] { return event->stream ? RunUntil(*event->stream, event->position) : hipSuccess; });
+    return Enter(__func__, [&] {
+        RequireSafeStream(event);
+        return event->stream ? RunUntil(*event->stream, event->position) : hipSuccess;
+    });
 }
 
 hipError_t hipEventQuery(hipEvent_t event) {
     return Enter(__func__, [&] {
         RequireSafeBesideCapture();
+        RequireSafeStream(event);
         return IsComplete(event) ? hipSuccess : hipErrorNotReady;
     });
 }

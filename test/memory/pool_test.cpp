@@ -2,6 +2,7 @@
 #include <set>
 #include <thread>
 
+#include "src/runtime/context.hpp"
 #include "test/hip_stand_in/fixture.hpp"
 #include "test/memory/buffer_checks.hpp"
 
@@ -101,7 +102,7 @@ TEST_F(PoolTest, SmallFreesOnPassingStreamsWaitForTheDeviceAndThenMerge) {
 TEST_F(PoolTest, BriefHandlesOnTheDefaultStreamReuseWithoutWaiting) {
     void* first = Use(Handle(Options()).GetPool(), 2 * kMiB);
     EXPECT_EQ(Use(Handle(Options()).GetPool(), 2 * kMiB), first);
-    EXPECT_EQ(stand_in::CallCount("hipDeviceSynchronize"), 0);
+    EXPECT_EQ(stand_in::CallCount("hipFree"), 0);
 }
 
 TEST_F(PoolTest, CountsAlignsAndTrims) {
@@ -164,11 +165,46 @@ TEST_F(PoolTest, KeepsWhatIsFreedDuringACaptureForTheGraph) {
     EXPECT_EQ(pool_.Statistics().held, 0U);
 }
 
-TEST_F(PoolTest, HostVisibleMemoryIsPinnedWithoutALargeBar) {
+TEST_F(PoolTest, HostVisibleMemoryIsPinnedWhereALargeBarIsNotFineGrained) {
     Use(handle_.GetPool(MemoryKind::HostVisible), 1);
     EXPECT_EQ(stand_in::CallCount("hipExtMallocWithFlags"), 1);
     Use(Handle(Options(1)).GetPool(MemoryKind::HostVisible), 1);
     EXPECT_EQ(stand_in::CallCount("hipHostMalloc"), 1);
+}
+
+TEST_F(PoolTest, BuffersMeetTheTextureAlignment) {
+    const Handle handle(Options(1));
+    ASSERT_EQ(handle.GetDeviceInfo().texture_alignment, 512U);
+    for (const MemoryKind kind : kAllKinds) {
+        const Buffer<char> first(handle, 1, kind), second(handle, 1, kind);
+        EXPECT_EQ(
+            (reinterpret_cast<std::uintptr_t>(first.Data()) | reinterpret_cast<std::uintptr_t>(second.Data())) % 512,
+            0U);
+    }
+}
+
+TEST_F(PoolTest, UnderACheckerEachAllocationIsADriverBlockOfItsOwnSize) {
+    for (const char* name : {"OLC_SEPARATE_ALLOCATIONS", "NV_SANITIZER_INJECTION_PORT_BASE"}) {
+        const ScopedVariable variable(name, "1");
+        detail::Context context(detail::FindDriver(Vendor::Amd).second.Open(0));
+        const auto queue = context.Queues().Create();
+        auto& pool = context.GetPool(MemoryKind::Zeroed);
+        const std::size_t available = GetAvailableMemory();
+        void *first = pool.Allocate(1001, *queue), *second = pool.Allocate(3, *queue);
+        EXPECT_EQ(available - GetAvailableMemory(), 1004U);
+        pool.Free(first, *queue);
+        void *smaller = pool.Allocate(1000, *queue), *same = pool.Allocate(1001, *queue);
+        EXPECT_NE(smaller, first);
+        EXPECT_EQ(same, first);
+        for (void* memory : {second, smaller, same}) pool.Free(memory, *queue);
+        pool.Trim(0);
+        EXPECT_EQ(GetAvailableMemory(), available);
+
+        auto& plain = context.GetPool(MemoryKind::Device);
+        for (std::size_t size = 100; size < 120; ++size) plain.Free(plain.Allocate(size * kMiB, *queue), *queue);
+        EXPECT_LT(plain.Statistics().peak_held, 2 * MemoryPool::kArenaSize);
+        plain.Trim(0);
+    }
 }
 
 TEST_F(PoolTest, BuffersMoveAndCheckRanges) {

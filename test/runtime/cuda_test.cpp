@@ -98,6 +98,44 @@ TEST_F(CudaTest, AGraphKeepsItsKernelsAndItsScratchMemory) {
     zeroed.ReleaseCaptured();
 }
 
+TEST_F(CudaTest, HousekeepingWaitsForTheDeviceAndLeavesACaptureAlone) {
+    EnterPrimaryContext();
+    CUstream captured = nullptr, busy = nullptr;
+    ASSERT_CUDA(cuStreamCreate(&captured, CU_STREAM_NON_BLOCKING));
+    ASSERT_CUDA(cuStreamCreate(&busy, CU_STREAM_NON_BLOCKING));
+    Buffer<int> flags(*handle_, 2, MemoryKind::Pinned);
+    std::fill_n(flags.Data(), 2, 0);
+    handle_->SetVariable<float>(Gains(), "gain", 4);
+    ASSERT_CUDA(cuStreamBeginCapture(captured, CU_STREAM_CAPTURE_MODE_GLOBAL));
+
+    // The last use of a module, and of an owned stream.
+    Handle(OwnStream()).LoadKernel(Kernels(), "slow_store", "-DUNLOADED").WithBlocks(1, 1).On(busy)(flags, 1, kSlow);
+    EXPECT_EQ(flags.Data()[0], 1);
+    // Memory that was freed on a stream that olc no longer has.
+    const auto pool = handle_->GetPool();
+    Load(*handle_, "slow_store").On(busy)(flags.Data() + 1, 2, kSlow);
+    pool.On(busy).Free(pool.On(busy).Allocate(1));
+    pool.Trim();
+    EXPECT_EQ(flags.Data()[1], 2);
+    // A variable that is written as its module loads.
+    const Buffer<float> out(*handle_, 1);
+    handle_->LoadKernel(Gains(), "k<7>").WithBlocks(1, 1)(out);
+    EXPECT_THAT(out.ToVector(), ElementsAre(28));
+
+    CUgraph graph = nullptr;
+    ASSERT_CUDA(cuStreamEndCapture(captured, &graph));
+    ASSERT_CUDA(cuGraphDestroy(graph));
+    for (CUstream stream : {captured, busy}) ASSERT_CUDA(cuStreamDestroy(stream));
+}
+
+TEST_F(CudaTest, BuffersMeetTheTextureAlignment) {
+    const std::size_t alignment = handle_->GetDeviceInfo().texture_alignment;
+    ASSERT_GE(alignment, 256U);
+    const Buffer<char> first(*handle_, 1), second(*handle_, 1);
+    for (const char* data : {first.Data(), second.Data()})
+        EXPECT_EQ(reinterpret_cast<std::uintptr_t>(data) % alignment, 0U);
+}
+
 TEST_F(CudaTest, LoadsCubinsAndPtx) {
     const TempDirectory directory;
     const auto cubin = directory.Write("ready.cubin", handle_->LoadProgram(Kernels()).GetCodeObject().Image());
@@ -124,6 +162,18 @@ TEST_F(CudaTest, LoadsCubinsAndPtx) {
 
 // Its own suite, which compute-sanitizer leaves out: it reports each error that the driver returns.
 using CudaFaultTest = CudaTest;
+
+TEST_F(CudaFaultTest, APoolOnTheDefaultStreamLeavesTheCaptureOfABlockingStreamAlone) {
+    EnterPrimaryContext();
+    const auto pool = Handle(HandleOptions{.vendor = vendor_}).GetPool(MemoryKind::Pinned);
+    pool.Trim();
+    pool.Free(pool.Allocate(2 << 20));
+    ASSERT_CUDA(cuStreamBeginCapture(handle_->GetStream(), CU_STREAM_CAPTURE_MODE_GLOBAL));
+    pool.Free(pool.Allocate(2 << 20));
+    CUgraph graph = nullptr;
+    ASSERT_CUDA(cuStreamEndCapture(handle_->GetStream(), &graph));
+    ASSERT_CUDA(cuGraphDestroy(graph));
+}
 
 TEST_F(CudaFaultTest, BadPtxComesWithTheAssemblersLog) {
     const TempDirectory directory;

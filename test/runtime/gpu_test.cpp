@@ -89,6 +89,29 @@ TEST_F(GpuTest, ReachesDeviceAndConstantVariables) {
     EXPECT_THAT(out.ToVector(), ElementsAre(38.0F));
 }
 
+TEST_F(GpuTest, AVariableIsSetInEachInstanceWhateverTheCacheHolds) {
+    const TempDirectory directory;
+    auto options = OwnStream();
+    options.compiler.cache_dir = directory.Path();
+    for (const bool warm : {false, true}) {
+        const Handle handle(options);
+        const auto params = warm ? "-DWARM" : "";
+        if (warm)
+            handle.GetCompiler().Compile(
+                {Gains(), handle.GetTargetProperties().DbId(), params, {"k<1>", "k<2>", "k<3>"}});
+        const Buffer<float> out(handle, 1);
+        const auto load = [&](const char* name) { return handle.LoadKernel(Gains(), name, params).WithBlocks(1, 1); };
+        const auto run = [&](const char* name) {
+            load(name)(out);
+            return out.ToVector()[0];
+        };
+        handle.Fill(static_cast<float*>(load("k<1>").GetProgram().GetVariable("gain").address), 10, 1);
+        EXPECT_THAT((std::array{run("k<1>"), run("k<2>")}), ElementsAre(10, 0)) << params;
+        handle.SetVariable<float>(Gains(), "gain", 5, params);
+        EXPECT_THAT((std::array{run("k<1>"), run("k<2>"), run("k<3>")}), ElementsAre(5, 10, 15)) << params;
+    }
+}
+
 TEST_F(GpuTest, EventsOrderTwoStreamsAndTimeAKernel) {
     const Handle consumer(OwnStream());
     const auto slow_store = Load(*handle_, "slow_store"), add = Load(consumer, "add");

@@ -127,5 +127,20 @@ TEST_F(HandleTest, AChildOfForkIsToldThatTheRuntimeIsUnusable) {
     EXPECT_EQ(status, 0);
 }
 
+TEST_F(HandleTest, AChildOfForkMayDestroyAHandleThatWasPrefetching) {
+    std::optional<Handle> destroyed(Options()), replaced(Options());
+    const auto first = destroyed->Prefetch({{Kernels()}}), second = replaced->Prefetch({{Kernels()}});
+    const pid_t child = ::fork();
+    if (child == 0) {
+        ::alarm(20);
+        *replaced = std::move(*destroyed);
+        replaced.reset();
+        ::_exit(0);
+    }
+    int status = -1;
+    ::waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+}
+
 }  // namespace
 }  // namespace olc::test

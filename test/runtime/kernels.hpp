@@ -54,6 +54,13 @@ inline std::string Kernels() {
     return "kernels.hip";
 }
 
+/// A template whose instances all read one variable.
+inline std::string Gains() {
+    RegisterSource("gains.hip",
+                   "__constant__ float gain; template <int N> __global__ void k(float* o) { *o = gain * N; }");
+    return "gains.hip";
+}
+
 /// About a tenth of a second of slow_store.
 inline constexpr long long kSlow = 200'000'000;
 

@@ -22,6 +22,7 @@ struct CudaApi {
     OLC_IMPORT(cuGetErrorName);
     OLC_IMPORT(cuGetErrorString);
     OLC_IMPORT(cuInit);
+    OLC_IMPORT(cuDriverGetVersion);
     OLC_IMPORT(cuDeviceGet);
     OLC_IMPORT(cuDeviceGetCount);
     OLC_IMPORT(cuDeviceGetName);
@@ -58,7 +59,9 @@ struct CudaApi {
     OLC_IMPORT(cuEventRecord);
     OLC_IMPORT(cuEventSynchronize);
     OLC_IMPORT(cuEventQuery);
-    OLC_IMPORT(cuEventElapsedTime);
+    /// By its first name: CUDA 13's header redirects it to one that drivers before 12.8 lack.
+    decltype(&::cuEventElapsedTime) cuEventElapsedTime =
+        library.Require<decltype(::cuEventElapsedTime)>("cuEventElapsedTime");
     OLC_IMPORT(cuMemAlloc);
     OLC_IMPORT(cuMemAllocManaged);
     OLC_IMPORT(cuMemHostAlloc);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "src/device/cuda/api.hpp"
 #include "support/text.hpp"
 
@@ -9,6 +11,12 @@ CUevent Cuda(NativeEvent event) { return reinterpret_cast<CUevent>(event); }
 CUmodule Cuda(NativeModule module) { return reinterpret_cast<CUmodule>(module); }
 CUfunction Cuda(NativeFunction function) { return reinterpret_cast<CUfunction>(function); }
 CUdeviceptr Address(const void* memory) { return reinterpret_cast<CUdeviceptr>(memory); }
+bool IsDefault(NativeStream stream) { return !stream || Cuda(stream) == CU_STREAM_LEGACY; }
+
+bool RejectsImage(int code) {
+    return code == CUDA_ERROR_INVALID_IMAGE || code == CUDA_ERROR_NO_BINARY_FOR_GPU ||
+           code == CUDA_ERROR_INVALID_SOURCE;
+}
 
 class CudaDevice final : public Device {
 public:
@@ -24,7 +32,14 @@ public:
     NativeModule LoadModule(const std::string& image) override {
         const BesideCapture current(*this);
         CUmodule module = nullptr;
-        OLC_CUDA(cuModuleLoadData(&module, image.data()));
+        try {
+            OLC_CUDA(cuModuleLoadData(&module, image.data()));
+        } catch (const DeviceError& error) {
+            if (!RejectsImage(error.Code())) throw;
+            ThrowWithAdvice(error, fmt::format("This driver supports CUDA {0}, and loads no code from a later major "
+                                               "version: update it, or set OLC_NVRTC_LIBRARY to a libnvrtc.so.{0}",
+                                               Info().driver_version));
+        }
         return reinterpret_cast<NativeModule>(module);
     }
     void UnloadModule(NativeModule module) override {
@@ -89,8 +104,7 @@ public:
         return block;
     }
     void Launch(NativeFunction function, const LaunchShape& shape, NativeStream stream,
-                std::span<const ArgumentInfo> /*layout*/, const void* const* values) override {
-        // The driver lays the arguments out from the same metadata.
+                const void* const* values) override {
         const Current current(*this);
         const auto& [block, grid, shared_bytes] = shape;
         OLC_CUDA(cuLaunchKernel(Cuda(function), grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
@@ -108,7 +122,7 @@ public:
         OLC_CUDA(cuStreamDestroy(Cuda(stream)));
     }
     void Synchronize(NativeStream stream) override {
-        const Current current(*this);
+        const BesideCapture current(*this);
         OLC_CUDA(cuStreamSynchronize(Cuda(stream)));
     }
     bool IsIdle(NativeStream stream) override {
@@ -116,13 +130,19 @@ public:
         return IsReady(api_.cuStreamQuery(Cuda(stream)), "cuStreamQuery");
     }
     bool IsCapturing(NativeStream stream) override {
-        if (!stream || Cuda(stream) == CU_STREAM_LEGACY) return false;
+        if (IsDefault(stream)) return false;
         // Any other stream but the per-thread one knows its own context.
         std::optional<Current> current;
         if (IsPerThread(stream)) current.emplace(*this);
         CUstreamCaptureStatus status{};
         OLC_CUDA(cuStreamIsCapturing(Cuda(stream), &status));
         return status != CU_STREAM_CAPTURE_STATUS_NONE;
+    }
+    bool IsTiedToCapture(NativeStream stream) override {
+        if (!IsDefault(stream)) return false;
+        const Current current(*this);
+        CUstreamCaptureStatus status{};
+        return api_.cuStreamIsCapturing(Cuda(stream), &status) == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
     }
     bool IsPerThread(NativeStream stream) const override { return Cuda(stream) == CU_STREAM_PER_THREAD; }
 
@@ -152,6 +172,7 @@ public:
         const BesideCapture current(*this);
         return IsReady(api_.cuEventQuery(Cuda(event)), "cuEventQuery");
     }
+    bool HasPassed(NativeEvent event) override { return IsComplete(event); }
     float Milliseconds(NativeEvent start, NativeEvent stop) override {
         const Current current(*this);
         float milliseconds = 0;

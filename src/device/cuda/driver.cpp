@@ -39,6 +39,8 @@ public:
         OLC_CUDA(cuDeviceGetName(name.data(), name.size() - 1, device));
         std::size_t memory = 0;
         OLC_CUDA(cuDeviceTotalMem(&memory, device));
+        int version = 0;
+        OLC_CUDA(cuDriverGetVersion(&version));
         return {
             .target = TargetProperties(fmt::format("sm_{}{}", get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                                                    get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR))),
@@ -58,6 +60,8 @@ public:
             .max_work_items = std::numeric_limits<std::size_t>::max(),
             // Without this, the host faults on managed memory while any kernel runs.
             .host_reaches_memory = get(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0,
+            .texture_alignment = get(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT),
+            .driver_version = version / 1000,
         };
     }
 
@@ -79,7 +83,7 @@ private:
 }  // namespace
 
 Backend CudaBackend() {
-    return {"libcuda.so.1", {}, [](const SharedLibrary& library) -> std::unique_ptr<Driver> {
+    return {"libcuda.so.1", {}, {}, [](const SharedLibrary& library) -> std::unique_ptr<Driver> {
                 return std::make_unique<CudaDriver>(library);
             }};
 }

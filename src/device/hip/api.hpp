@@ -14,18 +14,23 @@ namespace olc::detail {
 struct HipApi {
     void Check(hipError_t result, const char* call) const {
         if (result == hipSuccess) return;
-        ForgetError();
+        Forget(result);
         ThrowDeviceError(call, result, hipGetErrorName(result), hipGetErrorString(result));
     }
-    /// A failure that olc has dealt with must not turn up in the app's next hipGetLastError.
-    void ForgetError() const { static_cast<void>(hipGetLastError()); }
+    /// A result that olc has dealt with must not turn up in the app's next hipGetLastError. An error of the app's own
+    /// must: HIP 7 keeps it, and records no hipErrorNotReady over it.
+    void Forget(hipError_t result) const {
+        if (hipPeekAtLastError() == result) static_cast<void>(hipGetLastError());
+    }
 
     SharedLibrary library;
     OLC_IMPORT(hipGetErrorName);
     OLC_IMPORT(hipGetErrorString);
     OLC_IMPORT(hipGetLastError);
+    OLC_IMPORT(hipPeekAtLastError);
     OLC_IMPORT(hipGetDeviceCount);
     OLC_IMPORT(hipGetDeviceProperties);
+    OLC_IMPORT(hipDeviceGetAttribute);
     OLC_IMPORT(hipGetDevice);
     OLC_IMPORT(hipSetDevice);
     OLC_IMPORT(hipDeviceSynchronize);
@@ -34,7 +39,6 @@ struct HipApi {
     OLC_IMPORT(hipModuleUnload);
     OLC_IMPORT(hipModuleGetFunction);
     OLC_IMPORT(hipModuleGetGlobal);
-    OLC_IMPORT(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor);
     OLC_IMPORT(hipModuleOccupancyMaxPotentialBlockSize);
     OLC_IMPORT(hipModuleLaunchKernel);
     OLC_IMPORT(hipStreamCreate);

@@ -1,7 +1,6 @@
-#include <cstring>
+#include <fmt/core.h>
 
 #include "src/device/hip/api.hpp"
-#include "src/object/formats.hpp"
 
 namespace olc::detail {
 namespace {
@@ -10,6 +9,11 @@ hipStream_t Hip(NativeStream stream) { return reinterpret_cast<hipStream_t>(stre
 hipEvent_t Hip(NativeEvent event) { return reinterpret_cast<hipEvent_t>(event); }
 hipModule_t Hip(NativeModule module) { return reinterpret_cast<hipModule_t>(module); }
 hipFunction_t Hip(NativeFunction function) { return reinterpret_cast<hipFunction_t>(function); }
+
+bool RejectsImage(int code) {
+    return code == hipErrorInvalidImage || code == hipErrorNoBinaryForGpu || code == hipErrorInvalidKernelFile ||
+           code == hipErrorSharedObjectInitFailed;
+}
 
 class HipDevice final : public Device {
 public:
@@ -23,7 +27,14 @@ public:
     NativeModule LoadModule(const std::string& image) override {
         const BesideCapture current(*this);
         hipModule_t module = nullptr;
-        OLC_HIP(hipModuleLoadData(&module, image.data()));
+        try {
+            OLC_HIP(hipModuleLoadData(&module, image.data()));
+        } catch (const DeviceError& error) {
+            if (!RejectsImage(error.Code())) throw;
+            ThrowWithAdvice(error, fmt::format("This is HIP {0}, which may not read code from a later compiler: set "
+                                               "OLC_HIPRTC_LIBRARY to ROCm {0}'s, or build olc against the later ROCm",
+                                               Info().driver_version));
+        }
         return reinterpret_cast<NativeModule>(module);
     }
     void UnloadModule(NativeModule module) override {
@@ -50,33 +61,30 @@ public:
     }
     void AllowSharedMemory(NativeFunction /*function*/, std::size_t /*bytes*/) override {}  // AMD needs no opt-in
     std::size_t ResidentBlocks(NativeFunction function, std::size_t block, std::size_t shared_bytes) override {
+        // On RDNA the runtime's own count is for one CU or for a pair, as the kernel was compiled, whichever of the two
+        // the device counts. Its grid for the whole device allows for that.
         const Current current(*this);
-        int blocks = 0;
-        OLC_HIP(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, Hip(function), block, shared_bytes));
-        return blocks;
+        int grid = 0, fitting = 0;
+        OLC_HIP(hipModuleOccupancyMaxPotentialBlockSize(&grid, &fitting, Hip(function), shared_bytes, block));
+        return static_cast<std::size_t>(fitting) < block ? 0 : BlocksFor(grid, Info().compute_units);
     }
     std::size_t BestBlockSize(NativeFunction function, std::size_t shared_bytes, std::size_t max_block) override {
-        const Current current(*this);
-        int grid = 0, block = 0;
-        OLC_HIP(hipModuleOccupancyMaxPotentialBlockSize(&grid, &block, Hip(function), shared_bytes, max_block));
-        return block;
+        // The runtime's suggestion is only the largest block that fits, though two smaller ones may hold more threads.
+        const std::size_t wave = Info().wavefront_width;
+        std::size_t best = 0, most_threads = 0;
+        for (std::size_t block = max_block; block > 0; block = (block - 1) / wave * wave) {
+            const std::size_t threads = block * ResidentBlocks(function, block, shared_bytes);
+            if (threads > most_threads) std::tie(best, most_threads) = std::pair(block, threads);
+        }
+        return best;
     }
     void Launch(NativeFunction function, const LaunchShape& shape, NativeStream stream,
-                std::span<const ArgumentInfo> layout, const void* const* values) override {
-        // One packed buffer is the form that all versions document. Reading the hsaco bounded each offset and size.
-        alignas(16) std::array<char, kMaxArgumentBytes> packed;
-        std::size_t size = 0;
-        for (const ArgumentInfo& argument : layout) {
-            if (argument.offset > size) std::memset(&packed[size], 0, argument.offset - size);
-            std::memcpy(packed.data() + argument.offset, *values++, argument.size);
-            size = std::max<std::size_t>(size, argument.offset + argument.size);
-        }
-        std::array<void*, 5> extra{HIP_LAUNCH_PARAM_BUFFER_POINTER, packed.data(), HIP_LAUNCH_PARAM_BUFFER_SIZE, &size,
-                                   HIP_LAUNCH_PARAM_END};
+                const void* const* values) override {
+        // Not as one packed buffer, with which ROCm 6.2 to 6.4 give a captured kernel no heap.
         const Current current(*this);
         const auto& [block, grid, shared_bytes] = shape;
         OLC_HIP(hipModuleLaunchKernel(Hip(function), grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
-                                      Hip(stream), nullptr, extra.data()));
+                                      Hip(stream), const_cast<void**>(values), nullptr));
     }
 
     NativeStream CreateStream() override {
@@ -90,12 +98,14 @@ public:
         OLC_HIP(hipStreamDestroy(Hip(stream)));
     }
     void Synchronize(NativeStream stream) override {
-        const Current current(*this);
+        const BesideCapture current(*this);
         OLC_HIP(hipStreamSynchronize(Hip(stream)));
     }
     bool IsIdle(NativeStream stream) override {
         const BesideCapture current(*this);
-        return IsReady(api_.hipStreamQuery(Hip(stream)), "hipStreamQuery");
+        // ROCm 5.7 and 6.0 refuse, harmlessly, while another stream is captured, whatever the thread's mode.
+        const hipError_t result = api_.hipStreamQuery(Hip(stream));
+        return !Gave(result, hipErrorStreamCaptureUnsupported) && IsReady(result, "hipStreamQuery");
     }
     bool IsCapturing(NativeStream stream) override {
         if (!stream) return false;
@@ -103,6 +113,14 @@ public:
         hipStreamCaptureStatus status{};
         OLC_HIP(hipStreamIsCapturing(Hip(stream), &status));
         return status != hipStreamCaptureStatusNone;
+    }
+    bool IsTiedToCapture(NativeStream stream) override {
+        // From ROCm 6.2, hipStreamLegacy is a second name for the default stream.
+        constexpr std::uintptr_t kLegacy = 1;
+        if (reinterpret_cast<std::uintptr_t>(stream) > kLegacy) return false;
+        const Current current(*this);
+        hipStreamCaptureStatus status{};
+        return Gave(api_.hipStreamIsCapturing(nullptr, &status), hipErrorStreamCaptureImplicit);
     }
     bool IsPerThread(NativeStream stream) const override { return Hip(stream) == hipStreamPerThread; }
 
@@ -131,6 +149,12 @@ public:
     bool IsComplete(NativeEvent event) override {
         const BesideCapture current(*this);
         return IsReady(api_.hipEventQuery(Hip(event)), "hipEventQuery");
+    }
+    bool HasPassed(NativeEvent event) override {
+        // From ROCm 6.2 hipEventQuery follows the event's stream unchecked, and breaks its capture. This does neither.
+        const BesideCapture current(*this);
+        float milliseconds = 0;
+        return IsReady(api_.hipEventElapsedTime(&milliseconds, Hip(event), Hip(event)), "hipEventElapsedTime");
     }
     float Milliseconds(NativeEvent start, NativeEvent stop) override {
         const Current current(*this);
@@ -210,8 +234,13 @@ private:
         hipStreamCaptureMode mode_ = hipStreamCaptureModeRelaxed;
     };
 
+    /// Whether `result` is that error, which is an answer here rather than a failure.
+    bool Gave(hipError_t result, hipError_t answer) const {
+        if (result == answer) api_.Forget(result);
+        return result == answer;
+    }
     bool IsReady(hipError_t result, const char* call) const {
-        result == hipErrorNotReady ? api_.ForgetError() : api_.Check(result, call);
+        if (!Gave(result, hipErrorNotReady)) api_.Check(result, call);
         return result == hipSuccess;
     }
 

@@ -29,6 +29,9 @@ public:
     DeviceInfo Describe(int ordinal) override {
         hipDeviceProp_t properties{};
         OLC_HIP(hipGetDeviceProperties(&properties, ordinal));
+        // Only with XGMI or HSA_FORCE_FINE_GRAIN_PCIE. Without it, such an allocation fails or is silently coarse.
+        int fine_grained = 0;
+        api_.Forget(api_.hipDeviceGetAttribute(&fine_grained, hipDeviceAttributeFineGrainSupport, ordinal));
         return {
             .target = TargetProperties(properties.gcnArchName),
             .name = properties.name,
@@ -43,7 +46,9 @@ public:
             .max_block = Sizes(properties.maxThreadsDim),
             .max_grid = Sizes(properties.maxGridSize),
             .max_work_items = std::numeric_limits<std::uint32_t>::max(),
-            .host_reaches_memory = properties.isLargeBar != 0,
+            .host_reaches_memory = properties.isLargeBar != 0 && fine_grained != 0,
+            .texture_alignment = properties.textureAlignment,
+            .driver_version = HIP_VERSION_MAJOR,
         };
     }
 
@@ -58,8 +63,13 @@ private:
 
 Backend HipBackend() {
     // Only the major version of the headers will do: hipDeviceProp_t differs between them.
+    const auto soname = [](int major) { return "libamdhip64.so." + std::to_string(major); };
+    std::vector<std::string> others;
+    for (const int major : {7, 6, 5}) {
+        if (major != HIP_VERSION_MAJOR) others.push_back(soname(major));
+    }
     return {
-        "libamdhip64.so." + std::to_string(HIP_VERSION_MAJOR), LibrarySearch::FromEnvironment().rocm_roots,
+        soname(HIP_VERSION_MAJOR), LibrarySearch::FromEnvironment().rocm_roots, others,
         [](const SharedLibrary& library) -> std::unique_ptr<Driver> { return std::make_unique<HipDriver>(library); }};
 }
 
