@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds olc, and warms real kernels twice: cold, then warm.
+# Installs what is missing, builds olc, warms real kernels twice, cold and then warm, and launches one.
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
@@ -21,5 +21,9 @@ echo
 if [[ $(build/bin/olc-cache doctor || true) =~ GPU\ +ok ]]; then
     build/examples/vector_add
 else
-    echo "No GPU is installed, so nothing is launched."
+    echo "No GPU is installed, so a kernel runs on the tests' emulator of one."
+    install_packages llvm-19
+    cmake --preset default --log-level=WARNING >/dev/null
+    cmake --build build --parallel "$(nproc)" --target olc_hip_stand_in
+    OLC_EMULATED_TARGET=gfx90a LD_PRELOAD=build/test/hip_stand_in/libamdhip64.so build/examples/vector_add
 fi

@@ -2,7 +2,7 @@
 # Installs what is missing, builds all of olc and runs its tests. Arguments go to CMake.
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" clang redis-server openmpi-bin bindfs
+install_packages "${build_packages[@]}" clang redis-server openmpi-bin bindfs llvm-19
 
 rocm=.deps/rocm-6.3
 if [[ ! -e $rocm/lib/libhiprtc.so.6 ]]; then
