@@ -47,7 +47,9 @@ std::optional<std::string> SymbolOf(const CodeObject& code, std::string_view var
 /// Static variables count too. An object that is not known to be the toolchain's is taken for a variable.
 bool HasVariables(const CodeObject& code) {
     return !std::ranges::all_of(ObjectSymbols(code, SHT_SYMTAB), [](std::string_view symbol) {
-        return symbol.ends_with(".kd") || Contains(symbol, "__HIP_Coordinates") ||
+        // NVRTC emits each constexpr value, those in the mangled olc::device and cuda::std too.
+        return symbol.ends_with(".kd") || Contains(symbol, "3olc6device") || Contains(symbol, "4cuda3std") ||
+               Contains(symbol, "__nv_atomic") || Contains(symbol, "__HIP_Coordinates") ||
                StartsWithAny(symbol, {"__hip_cuid_", "__olc_", "__ocl", "__ocml", "__cudart_", ".nv.", "$str"});
     });
 }

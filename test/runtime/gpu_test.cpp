@@ -58,7 +58,9 @@ TEST_F(GpuTest, UsesAllTheSharedMemoryThatItReports) {
     std::iota(values.begin(), values.end(), 0);
     const Buffer<int> data(*handle_, values);
     const auto large = reverse.WithSharedMemory(plan.Bytes());
-    EXPECT_EQ(large.GetOccupancy().ResidentBlocks(256), 1U);
+    // On RDNA, each CU of a pair may hold one.
+    const std::size_t most = handle_->GetMaxHardwareComputeUnits() / handle_->GetMaxComputeUnits();
+    EXPECT_THAT(large.GetOccupancy().ResidentBlocks(256), ::testing::AnyOf(1U, most));
     large.WithBlocks(256, 1)(data, tile.offset, tile.count);
     std::ranges::reverse(values);
     EXPECT_EQ(data.ToVector(), values);

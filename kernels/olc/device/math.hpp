@@ -84,42 +84,43 @@ __device__ __forceinline__ double pow(double x, double y) { return ::pow(x, y); 
 template <class X, class Y>
 using common_t = typename detail::common<X, Y>::type;
 
+namespace detail {
+
 /// NaN if either is NaN, unlike fmin and fmax, which would hide it.
-template <class X, class Y, class T = common_t<X, Y>>
-__device__ __forceinline__ T min(X x, Y y) {
-    return widen(x) < widen(y) || isnan(widen(x)) ? T(x) : T(y);
-}
-template <class X, class Y, class T = common_t<X, Y>>
-__device__ __forceinline__ T max(X x, Y y) {
-    return widen(x) > widen(y) || isnan(widen(x)) ? T(x) : T(y);
-}
+struct min_function {
+    template <class X, class Y, class T = common_t<X, Y>>
+    __device__ __forceinline__ T operator()(X x, Y y) const {
+        return widen(x) < widen(y) || isnan(widen(x)) ? T(x) : T(y);
+    }
+};
+struct max_function {
+    template <class X, class Y, class T = common_t<X, Y>>
+    __device__ __forceinline__ T operator()(X x, Y y) const {
+        return widen(x) > widen(y) || isnan(widen(x)) ? T(x) : T(y);
+    }
+};
 
 /// The remainder with the sign of x, as fmod.
-template <class X, class Y, class T = common_t<X, Y>>
-__device__ __forceinline__ T mod(X x, Y y) {
-    return T(detail::mod(wide_t<T>(widen(x)), wide_t<T>(widen(y))));
-}
-template <class X, class Y, class T = common_t<X, Y>>
-__device__ __forceinline__ T pow(X x, Y y) {
-    return T(detail::pow(wide_t<T>(widen(x)), wide_t<T>(widen(y))));
-}
+struct mod_function {
+    template <class X, class Y, class T = common_t<X, Y>>
+    __device__ __forceinline__ T operator()(X x, Y y) const {
+        return T(mod(wide_t<T>(widen(x)), wide_t<T>(widen(y))));
+    }
+};
+struct pow_function {
+    template <class X, class Y, class T = common_t<X, Y>>
+    __device__ __forceinline__ T operator()(X x, Y y) const {
+        return T(pow(wide_t<T>(widen(x)), wide_t<T>(widen(y))));
+    }
+};
 
-// __half is in the global namespace, so an unqualified call with it also finds the vendor's templates of these names.
-// HIP's min and max would win, and hide a NaN. No template wins against a plain function.
-#define OLC_HALF_TEST(name) \
-    __device__ __forceinline__ bool name(__half x) { return device::name<__half>(x); }
-#define OLC_HALF_BINARY(name) \
-    __device__ __forceinline__ __half name(__half x, __half y) { return device::name<__half, __half>(x, y); }
+}  // namespace detail
 
-OLC_HALF_TEST(isnan)
-OLC_HALF_TEST(isinf)
-OLC_HALF_TEST(isfinite)
-OLC_HALF_BINARY(min)
-OLC_HALF_BINARY(max)
-OLC_HALF_BINARY(mod)
-OLC_HALF_BINARY(pow)
-
-#undef OLC_HALF_TEST
-#undef OLC_HALF_BINARY
+// Objects, so that a call does not also search its arguments' namespaces. That of __half is the global one, where HIP
+// has templates of these names that do not compile for it.
+inline constexpr detail::min_function min{};
+inline constexpr detail::max_function max{};
+inline constexpr detail::mod_function mod{};
+inline constexpr detail::pow_function pow{};
 
 }  // namespace olc::device
