@@ -29,13 +29,13 @@ TEST_P(Instructions, IntegersCallsAndScratchAgreeWithTheCpu) {
     std::vector<workout::Word> words(2 * kThreads);
     for (auto& word : words) word = random() % 2 == 0 ? random() : random() >> random() % 64;
     const Buffer<workout::Word> in(Gpu(), words);
-    const Buffer<workout::Results> out(Gpu(), kThreads);
+    Buffer<workout::Results> out(Gpu(), kThreads);
     const auto source = Contents(SourcePath("test/emulator/workout.hpp")) + R"(
         __global__ void k(const workout::Word* in, workout::Results* out) {
             workout::Run(out[threadIdx.x], in[2 * threadIdx.x], in[2 * threadIdx.x + 1]);
         })";
     for (const char* level : {"-O3", "-O0"}) {
-        Load(source, kThreads, level)(in, out);
+        Load(source, kThreads, level)(in, static_cast<void*>(out.Data()));
         ASSERT_NO_THROW(Gpu().Finish()) << stand_in::KernelFault();
         const auto results = out.ToVector();
         for (std::size_t thread = 0; thread < kThreads; ++thread) {

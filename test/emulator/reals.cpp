@@ -65,7 +65,7 @@ void DefineArithmetic(InstructionSet& set) {
     set.PerLane("v_minmax" + type, [](T a, T b, T c) { return Greatest(Least(a, b), c); });
     set.PerLane("v_maxmin" + type, [](T a, T b, T c) { return Least(Greatest(a, b), c); });
     set.PerLane("v_med3" + type, [](T a, T b, T c) {
-        if (a != a || b != b || c != c) return Least(Least(a, b), c);
+        if (std::isunordered(f64{a}, f64{b}) || std::isnan(f64{c})) return Least(Least(a, b), c);
         return Greatest(Least(a, b), Least(Greatest(a, b), c));
     });
 }

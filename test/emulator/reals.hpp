@@ -19,11 +19,11 @@ T Fma(T a, T b, T c) {
 /// These ignore a NaN, and put -0 below +0.
 template <class T>
 T Least(T a, T b) {
-    return b != b || a < b || (a == b && std::signbit(f64{a})) ? a : b;
+    return std::isnan(f64{b}) || a < b || (a == b && std::signbit(f64{a})) ? a : b;
 }
 template <class T>
 T Greatest(T a, T b) {
-    return b != b || a > b || (a == b && !std::signbit(f64{a})) ? a : b;
+    return std::isnan(f64{b}) || a > b || (a == b && !std::signbit(f64{a})) ? a : b;
 }
 
 }  // namespace emulator

@@ -26,14 +26,14 @@ OLC_WORKOUT Word* Integers(Word* out, Unsigned a, Unsigned b) {
     *out++ = x / (y | 1) % (y >> by | 1);
     *out++ = static_cast<Unsigned>(a << by | a >> (kBits - by) % kBits);
     *out++ = x >> by;
-    *out++ = x < y ? x : y;
+    *out++ = static_cast<Unsigned>(x < y ? x : y);
     *out++ = a > b ? a - b : 0;
     *out++ = sum < a ? static_cast<Unsigned>(~Unsigned{0}) : sum;
     *out++ = x < -5 ? -5 : (x > 99 ? 99 : x);
     *out++ = (a & 0x5a) | (b & ~Unsigned{0x5a});
     *out++ = __builtin_popcountll(a) + __builtin_clzll(a | 1) + 64 * __builtin_ctzll(b | Word{1} << (kBits - 1));
     *out++ = __builtin_bswap64(a);
-    *out++ = static_cast<signed char>(a >> 3);
+    *out++ = static_cast<long long>(Word{a} << 53) >> 56;
     *out++ = static_cast<long long>(static_cast<double>(x) / 8);
     *out++ = static_cast<Word>(static_cast<float>(a) / 4);
     return out;

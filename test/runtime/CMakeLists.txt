@@ -12,7 +12,8 @@ if(OLC_WITH_CUDA)
                           LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(olc_old_cuda_driver PRIVATE olc_vendor_headers)
     olc_add_test(old_driver_test old_driver_test.cpp)
-    target_link_libraries(old_driver_test PRIVATE -Wl,--no-as-needed olc_old_cuda_driver)
+    # An RPATH, so that a real driver on LD_LIBRARY_PATH does not come first.
+    target_link_libraries(old_driver_test PRIVATE -Wl,--no-as-needed,--disable-new-dtags olc_old_cuda_driver)
 endif()
 
 olc_add_test(runtime_gpu_test gpu_test.cpp $<$<BOOL:${OLC_WITH_CUDA}>:cuda_test.cpp>)
