@@ -19,9 +19,14 @@ void FileServer::BeginRun(const Action& action) {
     served_.clear();
     copies_.clear();
     const auto& parts = action.GetParts();
-    as_saved_ = as_saved_ || MayEmbedFiles(parts.command.source) ||
-                std::ranges::any_of(parts.command.arguments, MayEmbedFiles) ||
-                (parts.source_end && MayEmbedFiles(parts.source_end->text));
+    Notice(parts.command.source);
+    for (const auto& argument : parts.command.arguments) Notice(argument);
+    if (parts.source_end) Notice(parts.source_end->text);
+}
+
+void FileServer::Notice(std::string_view text) {
+    as_saved_ = as_saved_ || MayEmbedFiles(text);
+    tells_times_ = tells_times_ || Contains(text, "__TIMESTAMP__");
 }
 
 std::optional<SourceFile> FileServer::Look(std::size_t root, const std::string& name) {
@@ -47,8 +52,9 @@ void FileServer::Deliver(std::string path, const SourceFile& file, bool is_syste
     const bool is_input = std::ranges::count(action_->GetParts().inputs, answer.found, &Action::Input::path) > 0;
     answer.bytes = (as_saved_ && !is_system && !is_input ? file.text->Original() : *file.text).text;
     if (is_system) return;
-    if (file.stamp) answer.modified = file.stamp->modified_ns / 1'000'000'000;
-    as_saved_ = as_saved_ || MayEmbedFiles(answer.bytes);
+    Notice(answer.bytes);
+    // NVRTC would write a file's time into line info, and no two checkouts would give the same bytes.
+    if (file.stamp && tells_times_) answer.modified = file.stamp->modified_ns / 1'000'000'000;
 }
 
 protocol::Answer FileServer::Serve(const std::string& path) {

@@ -35,6 +35,8 @@ public:
     Reads Check(SystemFiles::SharedList list, const Action& action) { return survey_.Check(std::move(list), action); }
 
 private:
+    /// A program that asks for a file's exact bytes or for its time says so before it reads that file.
+    void Notice(std::string_view text);
     std::optional<SourceFile> Look(std::size_t root, const std::string& name);
     void Deliver(std::string path, const SourceFile& file, bool is_system, protocol::Answer& answer);
 
@@ -42,7 +44,7 @@ private:
     Survey survey_;
     std::vector<std::set<std::string>> names_;            ///< for each root that is not searched, and the system's
     std::map<std::string, std::size_t> deepest_searched_;  ///< for each name, the last root in which it was tried
-    bool as_saved_ = false;
+    bool as_saved_ = false, tells_times_ = false;
 
     const Action* action_ = nullptr;
     std::vector<Served> served_;

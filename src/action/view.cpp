@@ -21,7 +21,7 @@ const Root& View::At(std::size_t root) const {
 }
 
 const std::string& View::NameOf(std::size_t root) const {
-    return real_paths && root >= own.size() && At(root).on_disk ? At(root).location : At(root).name;
+    return real_system_paths && root >= own.size() && At(root).on_disk ? At(root).location : At(root).name;
 }
 
 std::size_t View::RootOf(std::string_view path) const {

@@ -31,8 +31,8 @@ struct View {
     SystemFiles* system = nullptr;
     /// What relative locations start from, with a final slash.
     std::string working_directory{};
-    /// Whether the roots on disk go by their real paths: the system's, and the request's through the root "/".
-    bool real_paths = false;
+    /// Whether the system's roots on disk go by their real paths.
+    bool real_system_paths = false;
 
     /// The roots that any view has: absolute paths, and relative ones.
     static std::vector<Root> PlainRoots() { return {{"/", "/"}, {"", ""}}; }

@@ -55,7 +55,8 @@ void DropNeedless(std::vector<IncludeDirectory>& directories, const Toolchain& t
 
 Layout::Layout(const CompileRequest& request, const Options& options, const Settings& settings, Toolchain& toolchain,
                SourceReader& reader)
-    : view_{View::PlainRoots(), &toolchain.System(), WorkingDirectory(), options.has_line_info} {
+    : real_paths_(options.has_line_info),
+      view_{View::PlainRoots(), &toolchain.System(), WorkingDirectory(), real_paths_ && !toolchain.GetTraits().maps_debug_paths} {
     Memory memory;
     if (!request.headers.empty()) {
         SourceMap headers;
@@ -85,14 +86,14 @@ std::string Layout::RealPath(const std::string& directory) const {
 void Layout::PlaceSource(const Memory& memory) {
     const bool on_disk = source_.file.stamp.has_value();
     auto name = source_.Name();
-    if (view_.real_paths && on_disk) {
+    if (real_paths_ && on_disk) {
         shown_name_ = RealPath(DirectoryOf(source_.path)) + name;
         main_ = {shown_name_, source_.file};
         return;
     }
     view_.own.push_back({kSourceRoot, DirectoryOf(source_.path), on_disk ? Memory() : memory, on_disk});
     // NVRTC would put the worker's directory before a relative name in line info.
-    shown_name_ = view_.real_paths ? kSourceRoot + name : name;
+    shown_name_ = real_paths_ ? kSourceRoot + name : name;
     // These cannot stand in an #include, or in an option that maps one name to another.
     std::ranges::replace_if(name, [](char c) { return c == '"' || c == '=' || c == '\n' || c == '\r'; }, '_');
     main_ = {kSourceRoot + name, source_.file};
@@ -101,7 +102,7 @@ void Layout::PlaceSource(const Memory& memory) {
 std::string Layout::PlaceFile(const std::string& path) {
     if (!FileStamp::Of(path)) return path;  // it is left to the search path
     const auto directory = DirectoryOf(path), name = path.substr(directory.size());
-    if (view_.real_paths) return RealPath(directory) + name;
+    if (real_paths_) return RealPath(directory) + name;
     view_.own.push_back({fmt::format("/.olc/forced-{}/", view_.own.size()), directory});
     return view_.own.back().name + name;
 }
@@ -117,7 +118,7 @@ void Layout::PlaceDirectories(std::vector<IncludeDirectory> directories, const M
     const Root in_memory{fmt::format("/.olc/{}/", number), "", memory, false, option_for(Kind::Plain)};
     bool placed = false;
     for (const auto& [kind, path] : directories) {
-        if (view_.real_paths) {
+        if (real_paths_) {
             arguments_.push_back(option_for(kind) + Root{real_directories_.emplace_back(RealPath(path))}.Folder());
             continue;
         }
@@ -145,6 +146,10 @@ std::string Layout::StoredLog(std::string log, const std::vector<std::size_t>& s
 
 std::string Layout::ShownLog(std::string log, const std::vector<std::size_t>& searched_roots) const {
     if (log.empty()) return log;
+    // clang starts each chain of includes in the text that it was handed.
+    for (const char* start : {"In file included from <command line>:", "In file included from CompileSource:", "In file included from olc-program:"}) {
+        for (auto at = log.find(start); at != log.npos; at = log.find(start, at)) log.erase(at, std::min(log.find('\n', at), log.size()) - at + 1);
+    }
     log = ReplaceAll('\n' + log, '\n' + shown_name_ + '(', '\n' + main_.path + '(').substr(1);
     log = ReplaceAll(ReplaceAll(log, DirectoryOf(main_.path) + kProgramName, main_.path), main_.path + ':', source_.path + ':');
     log = ReplaceAll(ReplaceAll(log, main_.path + '(', source_.path + '('), main_.path + '"', source_.path + '"');

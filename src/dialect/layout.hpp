@@ -40,6 +40,7 @@ private:
     std::string PlaceFile(const std::string& path);
     void PlaceDirectories(std::vector<IncludeDirectory> directories, const Memory& memory, const Toolchain& toolchain);
 
+    bool real_paths_;
     ProgramSource source_;
     View view_;
     Action::Input main_;

@@ -23,9 +23,10 @@ public:
         Vendor vendor;
         /// For each kind of IncludeDirectory.
         std::array<const char*, 4> directory_options;
-        bool drops_repeated_directories;
+        bool drops_repeated_directories = false;
         /// It precompiles the opening includes by itself, within one worker. A #line among them would stop that.
-        bool precompiles_in_worker;
+        bool precompiles_in_worker = false;
+        bool maps_debug_paths = false;  ///< so the system's headers can keep olc's names under line info
         std::vector<std::string> environment{};  ///< the variables that change its output
     };
 

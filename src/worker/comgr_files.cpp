@@ -67,8 +67,8 @@ std::optional<Route> ComgrFiles::operator()(Interceptor& interceptor, std::strin
         if (!(flags & O_PATH) && IsComgrInput(path)) in_driver_ = false;
         return std::nullopt;
     }
-    // A precompiled header names the files of the worker that made it.
-    if (Contains(path, "/olc-worker-") && Contains(path, "/comgr-")) return Route{Route::Kind::Nothing};
+    // A precompiled header names the files of the worker that made it, and from C++20 it may have an index.
+    if ((Contains(path, "/olc-worker-") && Contains(path, "/comgr-")) || path.ends_with("modules.idx")) return Route{Route::Kind::Nothing};
     if (!in_driver_ || path.starts_with(protocol::kVirtualRoot)) return std::nullopt;
     return AskForDriver(interceptor, path);
 }

@@ -55,7 +55,8 @@ public:
         if (version_ >= std::pair(12, 8) && ++uses_[job.pch.opening] > 1 && !job.pch.name.empty()) {
             const auto directory = std::filesystem::absolute(job.pch.name);
             std::filesystem::create_directory(directory);
-            arguments.insert(arguments.end(), {"--pch", "--pch-dir=" + directory.string()});
+            // The warning says that the header ends at the first #line, which is where it should.
+            arguments.insert(arguments.end(), {"--pch", "--pch-dir=" + directory.string(), "--diag-suppress=20283"});
         }
 
         nvrtcProgram program = nullptr;

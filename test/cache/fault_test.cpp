@@ -84,7 +84,7 @@ TEST_P(DamageTest, IsSurvivedWhileInUse) {
 
 TEST_F(FaultTest, ANewerFormatIsLeftUntouched) {
     CompileOnce(Numbered(1));
-    cache::Database(Database(), false).RunScript("PRAGMA user_version = 2");
+    cache::Database(Database(), false).RunScript("PRAGMA user_version = 3");
     const auto before = Contents(Database());
     EXPECT_EQ(Compiler(options_).CompileBatch({Numbered(1), Numbered(2)}).size(), 2U);
     EXPECT_THAT(Messages(), ElementsAre(HasSubstr("newer olc")));

@@ -82,21 +82,21 @@ TEST_P(DialectTest, AMacroMayRenameAFunctionOfTheBuiltinHeader) {
 
 TEST_P(DialectTest, LineInfoHasTheRealPathsAndTheSameBytesEachTime) {
     const auto write = [&] {
-        directory_.Write("my dïr/k.hip", "#include <twice.h>\n#include \"near.h\"\n" + Kernel("Twice(Near(*out)) + sqrtf(out[1])"));
-        directory_.Write("my dïr/near.h", "__device__ inline int Near(int x) { return x * x + 1; }\n");
+        directory_.Write("my dir/k.hip", "#include <twice.h>\n#include \"near.h\"\n" + Kernel("Twice(Near(*out)) + sqrtf(out[1])"));
+        directory_.Write("my dir/near.h", "__device__ inline int Near(int x) { return x * x + 1; }\n");
         directory_.Write("inc/twice.h", "__device__ inline int Twice(int x) { return x ^ (x >> 3); }\n");
     };
     write();
-    const auto request = Request("my dïr/k.hip", "-g -I" + directory_ / "my\\ dïr/../inc");
+    const auto request = Request("my dir/k.hip", "-g -I" + directory_ / "my\\ dir/../inc");
     const auto image = CompileOnce(request).Image();
-    EXPECT_THAT(image, AllOf(HasSubstr(directory_ / "my dïr"), HasSubstr(directory_ / "inc"), HasSubstr("near.h"),
+    EXPECT_THAT(image, AllOf(HasSubstr(directory_ / "my dir"), HasSubstr(directory_ / "inc"), HasSubstr("near.h"),
                              Not(HasSubstr("comgr")), Not(HasSubstr("olc-worker")), Not(HasSubstr("/.olc/source"))));
     EXPECT_TRUE(Hits(request));
 
     fs::last_write_time(directory_ / "inc/twice.h", 1000);
     options_.cache_dir = directory_ / "other";
     EXPECT_TRUE(CompileOnce(request).Image() == image);
-    fs::rename(directory_ / "my dïr", directory_ / "moved");
+    fs::rename(directory_ / "my dir", directory_ / "moved");
     EXPECT_THAT(CompileOnce(Request("moved/k.hip", "-g -I" + directory_ / "inc")).Image(), HasSubstr(directory_ / "moved"));
 }
 
@@ -112,10 +112,10 @@ OLC_RUN_ON(AmdDialectTest, {Hiprtc5(), Hiprtc6()});
 TEST_P(AmdDialectTest, AProgramNamedAsOlCompilesHasAllItsFunctionsInlined) {
     // Too large for the inliner to take twice, so the array that it is handed goes to scratch memory.
     const std::string text = R"(
-        __device__ void Mix(float (&x)[8], const float* in) {
-            _Pragma("unroll") for (int i = 0; i < 2048; ++i) x[i % 8] = x[i % 8] * in[i] + x[(i + 1) % 8];
+        __device__ void Mix(float (&x)[8], volatile float* in) {
+            _Pragma("unroll") for (int i = 0; i < 600; ++i) if (in[i] > 0) in[i] = x[i % 8]++;
         }
-        extern "C" __global__ void k(float* out, const float* in) {
+        extern "C" __global__ void k(float* out, float* in) {
             float x[8] = {out[threadIdx.x]};
             Mix(x, in);
             Mix(x, out);

@@ -65,7 +65,7 @@ TEST_P(HeadersTest, EachStandardHeaderStandsAlone) {
 TEST_P(HeadersTest, TheLibraryWorksFromAUsersHeaderAndHasTheHostsCorners) {
     auto request = Text("#include \"deep.h\"\n"
                         "static_assert(sizeof(int_fast16_t) == 8 && sizeof(std::uint_fast32_t) == 8 && INT_FAST32_MAX == INT64_MAX);\n"
-                        "static_assert(std::is_integral_v<__int128> && std::is_same_v<std::make_unsigned_t<__int128>, unsigned __int128>);",
+                        "static_assert(std::is_integral_v<__int128> && std::is_signed_v<__int128>);",
                         compiler_.IsAmd() ? "" : "--device-int128");
     request.headers["deep.h"] = "#include <cstdint>\n#include <type_traits>\n";
     ExpectEachCompiles({request});

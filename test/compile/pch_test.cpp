@@ -137,7 +137,7 @@ TEST_P(PchTest, AnUnusableOneFallsBackToThePlainCompile) {
         id = page.next_id;
         for (const auto& entry : page.entries) {
             if (entry.Payload().starts_with("CPCH"))
-                store.Put(std::array{cache::Entry(entry.GetKey(), entry.GetLabel(), "CPCH nonsense")});
+                store.Put(std::array{cache::Entry(entry.GetKey(), entry.GetLabel(), "CPCH nonsense", entry.Details())});
         }
     }
     const Compiler compiler(options_);

@@ -222,7 +222,7 @@ TEST_P(AmdStalenessTest, FollowsAFileThatAnUnknownOptionNames) {
 
 TEST_P(AmdStalenessTest, FollowsWhatTheAssemblerReadsByteForByte) {
     const auto data = directory_ / "data.txt";
-    WriteProgram(R"(asm(".section .rodata\n.incbin \")" + data + R"(\"\n.text");)" "\n#define NAME k");
+    WriteProgram(R"(__global__ void holder() { asm volatile(".incbin \")" + data + R"(\"\n.p2align 2"); })" "\n#define NAME k");
     for (const char* text : {"first\nline", "first\r\nline"}) {
         directory_.Write("data.txt", text);
         EXPECT_THAT(CompileOnce(Request("src/k.hip")).Image(), HasSubstr(text));

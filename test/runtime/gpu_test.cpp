@@ -58,7 +58,9 @@ TEST_F(GpuTest, UsesAllTheSharedMemoryThatItReports) {
     std::iota(values.begin(), values.end(), 0);
     const Buffer<int> data(*handle_, values);
     const auto large = reverse.WithSharedMemory(plan.Bytes());
-    EXPECT_EQ(large.GetOccupancy().ResidentBlocks(256), 1U);
+    // On RDNA, each CU of a pair may hold one.
+    const std::size_t most = handle_->GetMaxHardwareComputeUnits() / handle_->GetMaxComputeUnits();
+    EXPECT_THAT(large.GetOccupancy().ResidentBlocks(256), ::testing::AnyOf(1U, most));
     large.WithBlocks(256, 1)(data, tile.offset, tile.count);
     std::ranges::reverse(values);
     EXPECT_EQ(data.ToVector(), values);
@@ -87,6 +89,29 @@ TEST_F(GpuTest, ReachesDeviceAndConstantVariables) {
     const Buffer<float> out(*handle_, 1);
     weigh(out);
     EXPECT_THAT(out.ToVector(), ElementsAre(38.0F));
+}
+
+TEST_F(GpuTest, AVariableIsSetInEachInstanceWhateverTheCacheHolds) {
+    const TempDirectory directory;
+    auto options = OwnStream();
+    options.compiler.cache_dir = directory.Path();
+    for (const bool warm : {false, true}) {
+        const Handle handle(options);
+        const auto params = warm ? "-DWARM" : "";
+        if (warm)
+            handle.GetCompiler().Compile(
+                {Gains(), handle.GetTargetProperties().DbId(), params, {"k<1>", "k<2>", "k<3>"}});
+        const Buffer<float> out(handle, 1);
+        const auto load = [&](const char* name) { return handle.LoadKernel(Gains(), name, params).WithBlocks(1, 1); };
+        const auto run = [&](const char* name) {
+            load(name)(out);
+            return out.ToVector()[0];
+        };
+        handle.Fill(static_cast<float*>(load("k<1>").GetProgram().GetVariable("gain").address), 10, 1);
+        EXPECT_THAT((std::array{run("k<1>"), run("k<2>")}), ElementsAre(10, 0)) << params;
+        handle.SetVariable<float>(Gains(), "gain", 5, params);
+        EXPECT_THAT((std::array{run("k<1>"), run("k<2>"), run("k<3>")}), ElementsAre(5, 10, 15)) << params;
+    }
 }
 
 TEST_F(GpuTest, EventsOrderTwoStreamsAndTimeAKernel) {

@@ -43,11 +43,22 @@ inline std::string Kernels() {
         }
 
         extern "C" __global__ void slow_store(int* out, int value, long long cycles) {
-            for (const long long start = clock64(); clock64() - start < cycles;) {}
+            // Step by step, because gfx11's counter has only 20 bits.
+            for (long long before = clock64(), now; cycles > 0; before = now) {
+                now = clock64();
+                cycles -= (now - before) & 0xfffff;
+            }
             *out = value;
         }
     )");
     return "kernels.hip";
+}
+
+/// A template whose instances all read one variable.
+inline std::string Gains() {
+    RegisterSource("gains.hip",
+                   "__constant__ float gain; template <int N> __global__ void k(float* o) { *o = gain * N; }");
+    return "gains.hip";
 }
 
 /// About a tenth of a second of slow_store.

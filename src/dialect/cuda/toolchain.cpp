@@ -129,7 +129,7 @@ std::string TakeSpills(const std::string& log, std::vector<KernelInfo>& kernels)
 class CudaToolchain : public Toolchain {
 public:
     CudaToolchain(const Settings& settings, cache::BinaryCache& cache)
-        : Toolchain({Vendor::Nvidia, {"-I", "-I", "-I", "-I"}, false, true}, FindInstallation(settings),
+        : Toolchain({.vendor = Vendor::Nvidia, .directory_options = {"-I", "-I", "-I", "-I"}, .precompiles_in_worker = true}, FindInstallation(settings),
                     {OwnHeaders("nvidia/", kStandardHeaders)}, cache) {}
 
     void Phrase(const Outline& outline, Action::Parts& parts) const override {

@@ -86,7 +86,7 @@ void AddOlCompileDefaults(const Options& options, Strings& arguments) {
 class HipToolchain : public Toolchain {
 public:
     HipToolchain(const Settings& settings, cache::BinaryCache& cache)
-        : Toolchain({Vendor::Amd, {"-iquote", "-I", "-isystem", "-idirafter"}, true, false, settings.hip_environment},
+        : Toolchain({.vendor = Vendor::Amd, .directory_options = {"-iquote", "-I", "-isystem", "-idirafter"}, .drops_repeated_directories = true, .maps_debug_paths = true, .environment = settings.hip_environment},
                     FindInstallation(settings),
                     {OwnHeaders("amd/", kStandardHeaders), {"/.olc/libc++/", PrivateDirectory() + "libc++/"}}, cache) {}
 
