@@ -121,7 +121,9 @@ EntryStream StreamOf(std::shared_ptr<const Bundle> bundle, std::size_t& damaged)
 void Merge(std::span<const EntryStream> streams, const EntryVisitor& visit) {
     std::vector<std::optional<Entry>> heads;
     for (const auto& stream : streams) heads.push_back(stream());
-    const auto rank = [](const std::optional<Entry>& head) { return std::pair(!head, head ? IdOf(head->GetKey()) : 0); };
+    const auto rank = [](const std::optional<Entry>& head) {
+        return std::pair(!head, head ? IdOf(head->GetKey()) : 0);
+    };
     std::optional<Entry> gathered;
     for (auto first = std::ranges::min_element(heads, {}, rank); first != heads.end() && *first;
          first = std::ranges::min_element(heads, {}, rank)) {

@@ -1,7 +1,8 @@
 #include "cache/entry.hpp"
 
-#include <memory>
+#include <atomic>
 
+#include <sched.h>
 #include <zstd.h>
 
 namespace olc::cache {
@@ -21,12 +22,31 @@ std::string Compress(std::string_view bytes) {
     return frame;
 }
 
+/// Borrows the context that the last hit on this CPU left. A thread-local one would be dead in a static destructor.
+class DecompressionContext {
+public:
+    DecompressionContext() {
+        if (!context_) context_ = ZSTD_createDCtx();
+        if (!context_) throw std::bad_alloc();
+    }
+    DecompressionContext(const DecompressionContext&) = delete;
+    DecompressionContext& operator=(const DecompressionContext&) = delete;
+    ~DecompressionContext() { ZSTD_freeDCtx(spare_.exchange(context_)); }
+
+    ZSTD_DCtx* Get() const { return context_; }
+
+private:
+    static inline std::array<std::atomic<ZSTD_DCtx*>, 64> spares{};
+    std::atomic<ZSTD_DCtx*>& spare_ = spares[static_cast<unsigned>(::sched_getcpu()) % spares.size()];
+    ZSTD_DCtx* context_ = spare_.exchange(nullptr);
+};
+
 std::string Decompress(std::string_view frame) {
-    thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    const DecompressionContext context;
     const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
     if (size > kMaxEntrySize) throw FormatError("an entry states no usable size");
     std::string bytes(size, '\0');
-    if (ZSTD_decompressDCtx(context.get(), bytes.data(), size, frame.data(), frame.size()) != size) {
+    if (ZSTD_decompressDCtx(context.Get(), bytes.data(), size, frame.data(), frame.size()) != size) {
         throw FormatError("an entry does not decompress");
     }
     return bytes;

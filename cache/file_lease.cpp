@@ -69,7 +69,7 @@ LeaseAttempt TryFileLease(const fs::path& cache_directory, const Key& key) {
 
 void SweepFileLeases(const fs::path& cache_directory) {
     for (const auto& path : ListDirectory(LeaseDirectory(cache_directory))) {
-        if (path.extension() != kSuffix) continue;
+        if (!path.native().ends_with(kSuffix)) continue;
         const File file = File::TryOpen(path.string(), O_RDWR | O_NOFOLLOW);
         if (file && !IsFresh(file.Stamp()) && ::flock(file.Get(), LOCK_EX | LOCK_NB) == 0) RemoveFile(path);
     }

@@ -80,8 +80,8 @@ LocalStore::LocalStore(const std::string& path, bool frozen, std::uint64_t max_s
 
 // Taking SQLite's lock is a third of a hit's time, and makes readers and writers wait for each other. So the first
 // look takes none. It may see old or half-written pages, but an entry that passes its checksum is right for its key
-// whenever it was written; anything else is settled by a second look, under the lock. Links and records can be outdated:
-// a link is always read under the lock, and a record when its reader asks for the latest.
+// whenever it was written; anything else is settled by a second look, under the lock. Links and records can be
+// outdated: a link is always read under the lock, and a record when its reader asks for the latest.
 std::optional<Entry> LocalStore::Peek(const Key& key) {
     if (frozen_ || Path() == DatabaseFile::kInMemory) return std::nullopt;
     try {

@@ -58,6 +58,7 @@ public:
         : context_(redisConnectWithTimeout(address.host.c_str(), address.port, {kTimeout.count(), 0}), redisFree) {
         if (!context_) throw std::bad_alloc();
         if (context_->err) throw Error(context_->errstr);
+        context_->fd = AboveStandardDescriptors(context_->fd);
         ::fcntl(context_->fd, F_SETFD, FD_CLOEXEC);
         if (!address.password.empty()) {
             const auto login = address.user.empty() ? Encode({"AUTH", address.password})

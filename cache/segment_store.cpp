@@ -55,8 +55,8 @@ bool SegmentStore::TryRefresh() {
     bool complete = true;
     std::vector<Segment> current;
     for (const auto& path : ListDirectory(directory_)) {
-        if (path.extension() == BundleWriter::kUnsealedSuffix) RemoveIfOlder(path, 1h);
-        if (path.extension() != kSuffix) continue;
+        if (path.native().ends_with(BundleWriter::kUnsealedSuffix)) RemoveIfOlder(path, 1h);
+        if (!path.native().ends_with(kSuffix)) continue;
         // A burst of ranks must not use up the app's descriptors; merges soon bring the number down.
         if (current.size() == kMaxOpenSegments) break;
         const auto known = std::ranges::find(segments_, path, [](const Segment& s) { return s.bundle->Path(); });

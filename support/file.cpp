@@ -32,6 +32,13 @@ bool FileStamp::Settled() const {
     return std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(changed_ns) > kCoarsestTick;
 }
 
+int AboveStandardDescriptors(int descriptor) {
+    if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+    const int moved = ::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    ::close(descriptor);
+    return moved;
+}
+
 File::~File() {
     if (descriptor_ >= 0) ::close(descriptor_);
 }

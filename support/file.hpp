@@ -38,11 +38,14 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 
+/// `descriptor`, moved if it is 0, 1 or 2: an app that has closed those may still print, and must not print into ours.
+int AboveStandardDescriptors(int descriptor);
+
 /// An owned descriptor, closed on exec.
 class File {
 public:
     File() = default;
-    explicit File(int descriptor) : descriptor_(descriptor) {}
+    explicit File(int descriptor) : descriptor_(AboveStandardDescriptors(descriptor)) {}
     File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
     File& operator=(File&& other) noexcept {
         std::swap(descriptor_, other.descriptor_);

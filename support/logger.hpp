@@ -20,9 +20,13 @@ public:
     template <class... Args>
     void Write(LogLevel level, fmt::format_string<Args...> format, Args&&... args) const {
         if (!Shows(level)) return;
-        const auto message = fmt::format(format, std::forward<Args>(args)...);
-        if (sink_) return sink_(level, message);
-        std::fprintf(stderr, "olc: %s%s\n", level == LogLevel::Warning ? "warning: " : "", message.c_str());
+        try {
+            const auto message = fmt::format(format, std::forward<Args>(args)...);
+            if (sink_) return sink_(level, message);
+            std::fprintf(stderr, "olc: %s%s\n", level == LogLevel::Warning ? "warning: " : "", message.c_str());
+        } catch (...) {
+            // A message is not worth a request, and some come from destructors and threads of olc's own.
+        }
     }
 
 private:

@@ -9,6 +9,7 @@
 
 namespace olc {
 
+// Compare paths as text: Boost allocates within noexcept to compare them, so a lack of memory would end the app.
 namespace fs = boost::filesystem;
 
 /// Makes `directory` and its missing parents, open to their owner alone.

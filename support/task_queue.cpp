@@ -1,6 +1,5 @@
 #include "support/task_queue.hpp"
 
-#include <system_error>
 #include <utility>
 
 namespace olc {
@@ -23,7 +22,7 @@ void TaskQueue::Post(Task task, Clock::time_point due) {
         const auto self = threads_.emplace(threads_.end());
         try {
             *self = std::thread(&TaskQueue::Work, this, self);
-        } catch (const std::system_error&) {
+        } catch (...) {
             threads_.erase(self);
             if (threads_.empty()) throw;  // else those there are will get to it
         }
@@ -41,7 +40,11 @@ void TaskQueue::Work(std::list<std::thread>::iterator self) {
     std::unique_lock lock(mutex_);
     const auto unlocked = [&](const auto& work) {
         lock.unlock();
-        work();
+        try {
+            work();
+        } catch (...) {
+            // It would end the app.
+        }
         lock.lock();
     };
     for (auto idle_until = Clock::now() + policy_.idle_time;;) {

@@ -10,7 +10,8 @@
 
 namespace olc {
 
-/// Runs tasks on threads that start on demand and exit when idle. Thread-safe. Tasks must not throw.
+/// Runs tasks on threads that start on demand and exit when idle. Thread-safe. What a task throws is dropped, so it
+/// must report its own failures.
 class TaskQueue {
 public:
     using Clock = std::chrono::steady_clock;

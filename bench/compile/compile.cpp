@@ -58,6 +58,25 @@ void FirstCompile(Harness& harness, const std::string& name, bool has_targets) {
            GeometricMean(tuned) * 1e3, "ms", Within(has_targets ? 1.2 : 0));
 }
 
+/// A small kernel under hundreds of headers, which the plain compiler is told where to find.
+void LargeHeaders(Harness& harness, const std::string& name, const fs::path& library) {
+    const CompileRequest request{OLC_BENCH_DIR "/heavy/block_sum.cu", harness.Target()};
+    auto plain_request = request;
+    const auto include = (library.parent_path().parent_path() / "include").string();
+    plain_request.params = "-default-device -I" + include + " -I" + include + "/cccl";
+    Strings command{"olc-compile", request.source, "--arch", request.target, "--cache-dir", ""};
+    std::vector<double> plain, cold;
+    for (int round = 0; round < 9; ++round) {
+        plain.push_back(harness.Plain({plain_request}, 1).seconds * 1e3);
+        command.back() = harness.NewPath();
+        cold.push_back(harness.Execute(command).seconds * 1e3);
+    }
+    Report(name + ": a CUB kernel's first compile, whole process", "plain compile", Median(plain), Median(cold), "ms",
+           Within(1.15));
+    const double warm = MedianOf(51, [&] { return harness.Execute(command).seconds * 1e3; });
+    Report(name + ": a hit on it, whole process", "plain compile", Median(plain), warm, "ms", Faster());
+}
+
 /// The first hit on each program in a new Compiler, so that SQLite's page cache does not hold the entry yet.
 double HitSeconds(const std::string& cache_dir, const std::vector<CompileRequest>& requests) {
     const Compiler compiler({.cache_dir = cache_dir});
@@ -93,7 +112,8 @@ void Hits(Harness& harness, const std::string& name, bool has_targets) {
 
 int main(int count, char** words) {
     using namespace olc::bench;
-    if (count < 3) return std::fputs("usage: bench-compile 5.2|6.3|NVRTC LIBRARY [new|corpus|first|hits]\n", stderr), 2;
+    if (count < 3)
+        return std::fputs("usage: bench-compile 5.2|6.3|NVRTC LIBRARY [new|corpus|first|headers|hits]\n", stderr), 2;
     Harness harness(words[2]);
     const std::string version = words[1], name = harness.IsAmd() ? "hipRTC " + version : version,
                       only = count > 3 ? words[3] : "";
@@ -101,6 +121,7 @@ int main(int count, char** words) {
     // Whole processes come first: a child's peak memory counts this process's at the time of the fork.
     if (only.empty() || only == "corpus") WholeCorpus(harness, name, target(2.5, 6), harness.IsAmd());
     if (only.empty() || only == "first") FirstCompile(harness, name, harness.IsAmd());
+    if (!harness.IsAmd() && (only.empty() || only == "headers")) LargeHeaders(harness, name, words[2]);
     if (only.empty() || only == "new") {
         NewKernels(harness, name + ": one new kernel of the corpus", kCorpus, Faster(target(3, 4)));
         NewKernels(harness, name + ": one new template-heavy kernel", OLC_BENCH_DIR "/heavy/heavy.toml", Faster());

@@ -4,6 +4,8 @@
 #include <string>
 #include <type_traits>
 
+#include <olc/code_object.hpp>
+
 namespace olc {
 
 template <class Value>
@@ -14,13 +16,36 @@ namespace detail {
 /// What a launch checks of an argument.
 struct ArgumentType {
     std::size_t size;
-    bool is_number;
+    ArgumentInfo::Kind kind;  ///< unknown for a struct or plain bytes, which may stand for anything
+    ArgumentInfo::Number number;
 };
+
+template <class Value>
+constexpr ArgumentInfo::Number NumberOf() {
+    using Number = ArgumentInfo::Number;
+    if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+        switch (sizeof(Value)) {
+            case 1: return Number::Int8;
+            case 2: return Number::Int16;
+            case 4: return Number::Int32;
+            case 8: return Number::Int64;
+            default: break;
+        }
+    }
+    if (std::is_same_v<Value, float>) return Number::Float;
+    return std::is_same_v<Value, double> ? Number::Double : Number::Unknown;
+}
 
 template <class Value>
 constexpr ArgumentType TypeOf() {
     static_assert(std::is_trivially_copyable_v<Value>, "a kernel argument must be trivially copyable");
-    return {sizeof(Value), std::is_arithmetic_v<Value> || std::is_enum_v<Value>};
+    using Kind = ArgumentInfo::Kind;
+    constexpr bool kIsNumber = std::is_arithmetic_v<Value> || std::is_enum_v<Value>;
+    return {sizeof(Value),
+            std::is_pointer_v<Value> ? Kind::Pointer
+            : kIsNumber              ? Kind::Value
+                                     : Kind::Unknown,
+            NumberOf<std::remove_cv_t<std::remove_pointer_t<Value>>>()};
 }
 
 /// What a kernel receives for an argument: itself, or the pointer that it stands for.
@@ -53,7 +78,7 @@ public:
     static OpKernelArg FromBytes(const void* bytes, std::size_t size) {
         OpKernelArg argument;
         argument.bytes_.assign(static_cast<const char*>(bytes), size);
-        argument.type_ = {size, false};
+        argument.type_.size = size;
         return argument;
     }
 

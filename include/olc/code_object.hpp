@@ -11,12 +11,18 @@
 
 namespace olc {
 
+namespace detail {
+struct Provenance;
+}
+
 struct ArgumentInfo {
-    /// A cubin does not say which of its arguments are pointers.
     enum class Kind : std::uint32_t { Unknown, Value, Pointer };
+    /// Signed and unsigned are one. Unknown stands for all else too: void, a struct, an enum, a half.
+    enum class Number : std::uint32_t { Unknown, Int8, Int16, Int32, Int64, Float, Double };
 
     std::uint32_t offset = 0, size = 0;
     Kind kind = Kind::Unknown;
+    Number number = Number::Unknown;  ///< what it is, or points to
 };
 
 /// What a kernel needs of a GPU.
@@ -52,6 +58,7 @@ public:
         std::string log{};
         Origin origin = Origin::File;
         std::string key{};
+        std::shared_ptr<const detail::Provenance> provenance{};
     };
 
     explicit CodeObject(Contents contents);
@@ -70,6 +77,8 @@ public:
     Origin GetOrigin() const { return contents_->origin; }
     /// The cache key, as `olc-cache show` takes it. Empty for a file.
     const std::string& Key() const { return contents_->key; }
+    /// For olc's own use. Null for a file.
+    const std::shared_ptr<const detail::Provenance>& GetProvenance() const { return contents_->provenance; }
 
 private:
     std::shared_ptr<const Contents> contents_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <future>
 #include <map>
 #include <memory>
@@ -26,7 +27,8 @@ struct CompileRequest {
     /// The source itself, and headers by name, where they are not to be looked up.
     std::optional<std::string> text{};
     std::map<std::string, std::string> headers{};
-    /// Lets cached code for `gfx90a` serve a request for `gfx90a:xnack-`, as a device would.
+    /// Lets cached code for `gfx90a` serve a request for `gfx90a:xnack-`, as a device would. For a chip that NVRTC does
+    /// not know, the result is code for an earlier one: a cubin within its generation, else PTX.
     bool accept_compatible_target = false;
 };
 
@@ -48,6 +50,10 @@ public:
     /// Waits for the work in hand; call Cancel first to drop it.
     ~Compiler();
 
+    /// Another Compiler with the same cache, workers and statistics, whose requests are cancelled apart from this
+    /// one's. Of those that share, only the last to be destroyed waits.
+    Compiler Share() const;
+
     /// Goes ahead of all asynchronous work that has not started.
     CodeObject Compile(const CompileRequest& request) const;
     /// Compiles in parallel and finishes them all, then throws the first error if there was one.
@@ -66,7 +72,10 @@ public:
 
 private:
     class Impl;
-    std::unique_ptr<Impl> impl_;
+    explicit Compiler(std::shared_ptr<Impl> impl);
+
+    std::shared_ptr<Impl> impl_;
+    std::shared_ptr<std::atomic<std::uint64_t>> cancels_;
 };
 
 }  // namespace olc

@@ -57,7 +57,7 @@ public:
     /// Holds nothing until it is assigned to.
     KernelInvoke() = default;
 
-    /// Arguments are not converted: each must have the size of its parameter. A Buffer stands for its pointer.
+    /// Arguments are not converted: each must have the type of its parameter. A Buffer stands for its pointer.
     template <class... Args>
     void operator()(const Args&... args) const {
         Pass(nullptr, detail::Passed(args)...);

@@ -15,7 +15,8 @@ __device__ void* memmove(void* __to, const void* __from, size_t __size) {
 template <int = 0>
 __device__ int memcmp(const void* __one, const void* __other, size_t __size) {
     for (size_t __at = 0; __at < __size; ++__at) {
-        const int __gap = static_cast<const unsigned char*>(__one)[__at] - static_cast<const unsigned char*>(__other)[__at];
+        const int __gap =
+            static_cast<const unsigned char*>(__one)[__at] - static_cast<const unsigned char*>(__other)[__at];
         if (__gap != 0) return __gap;
     }
     return 0;

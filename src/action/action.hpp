@@ -19,6 +19,7 @@ public:
         protocol::Command command;
         SharedText source_end{};  ///< follows the command's source, and is hashed already
         std::vector<Input> inputs{};
+        std::string closing{};  ///< follows `source_end`
     };
 
     explicit Action(Parts parts);

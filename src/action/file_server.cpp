@@ -41,7 +41,8 @@ void FileServer::Deliver(std::string path, const SourceFile& file, bool is_syste
     if (copies_.size() > kMaxFilesRead) throw Error(fmt::format("a program reads more than {} files", kMaxFilesRead));
     if (is_new) {
         const auto [device, inode] = file.Identity();
-        copy->second = is_system ? ShortHex(DigestOf(device, inode, file.text->digest)) : std::to_string(copies_.size());
+        copy->second =
+            is_system ? ShortHex(DigestOf(device, inode, file.text->digest)) : std::to_string(copies_.size());
     }
     answer.found = path;
     answer.copy = copy->second;

@@ -42,7 +42,7 @@ private:
 
     const View& view_;
     Survey survey_;
-    std::vector<std::set<std::string>> names_;            ///< for each root that is not searched, and the system's
+    std::vector<std::set<std::string>> names_;             ///< for each root that is not searched, and the system's
     std::map<std::string, std::size_t> deepest_searched_;  ///< for each name, the last root in which it was tried
     bool as_saved_ = false, tells_times_ = false;
 

@@ -30,9 +30,12 @@ struct Command {
     std::string name, source;
     /// The template instances whose symbols are wanted.
     std::vector<std::string> instances;
+    /// For a chip that the compiler does not know, build for the nearest earlier one.
+    bool allows_earlier_target = false;
 
     static void Fields(auto& self, auto& io) {
-        io(self.output, self.vendor, self.target, self.arguments, self.name, self.source, self.instances);
+        io(self.output, self.vendor, self.target, self.arguments, self.name, self.source, self.instances,
+           self.allows_earlier_target);
     }
 };
 
@@ -83,11 +86,15 @@ struct Outcome {
         Done,
         Failed,   ///< the compiler rejected the program
         Refused,  ///< the job could not be tried; `log` says why
+        UnknownTarget,
+        NoWorker,  ///< it could not start, or has lost its directory; another may do better
         NeedsPch,
         Crashed,
         TimedOut,
     } status = Status::Done;
     std::string log{}, output{};
+    /// Set where the target cannot run `output`, which then only describes the kernels.
+    std::string ptx{};
     /// For each instance, its symbol, where the compiler tells.
     std::vector<std::string> symbols{};
     bool used_pch = false;
@@ -95,7 +102,7 @@ struct Outcome {
     enum class Dated : std::uint8_t { No, Perhaps, Yes } dated = Dated::No;
 
     static void Fields(auto& self, auto& io) {
-        io(self.status, self.log, self.output, self.symbols, self.used_pch, self.dated);
+        io(self.status, self.log, self.output, self.ptx, self.symbols, self.used_pch, self.dated);
     }
 };
 
@@ -107,7 +114,8 @@ struct Heading {
 template <class Message>
 std::string Frame(const Message& message) {
     auto bytes = ByteWriter()(Heading{}, message).Take();
-    const Heading heading{static_cast<std::uint32_t>(bytes.size() - sizeof(Heading)), std::is_same_v<Message, Question>};
+    const Heading heading{static_cast<std::uint32_t>(bytes.size() - sizeof(Heading)),
+                          std::is_same_v<Message, Question>};
     return std::move(bytes.replace(0, sizeof(Heading), BytesOf(heading)));
 }
 

@@ -19,7 +19,8 @@ public:
     using SharedList = std::shared_ptr<const KnownList>;
 
     /// In the order in which they are searched.
-    explicit SystemFiles(std::vector<Root> roots) : roots_(std::move(roots)), files_(roots_.size()), empty_list_(Learn({})) {}
+    explicit SystemFiles(std::vector<Root> roots)
+        : roots_(std::move(roots)), files_(roots_.size()), empty_list_(Learn({})) {}
 
     const std::vector<Root>& Roots() const { return roots_; }
     std::optional<SourceFile> Find(std::size_t root, const std::string& name);

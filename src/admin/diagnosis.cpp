@@ -37,9 +37,10 @@ void ExamineCompiler(const char* name, const char* target, const Settings& setti
         const Recipe recipe({.source = "probe", .target = target, .text = includes + "__global__ void probe() {}"},
                             settings, toolchains, reader);
         cache::Lease lease;
-        auto build = builder.Run(recipe, lease, [] {});
-        builder.Finish(recipe, build);
-        return build.why_uncacheable;
+        return builder
+            .Run(
+                recipe, lease, [] {}, [](const Reads& /*reads*/) {})
+            .why_uncacheable;
     };
     Toolchain& toolchain = toolchains.For(vendor);
     findings.push_back(Examine(name, [&] {
@@ -56,8 +57,10 @@ void ExamineCompiler(const char* name, const char* target, const Settings& setti
             compile("#include <hip/hip_fp16.h>\n#include <type_traits>\n");
         } catch (const CompileError& error) {
             const auto lines = Split(error.Log(), '\n');
-            const auto first = std::ranges::find_if(lines, [](const std::string& line) { return Contains(line, "error"); });
-            throw Error(fmt::format("{}; {}", first == lines.end() ? error.Log() : *first, toolchain.AdviceOnHeaders()));
+            const auto first =
+                std::ranges::find_if(lines, [](const std::string& line) { return Contains(line, "error"); });
+            throw Error(
+                fmt::format("{}; {}", first == lines.end() ? error.Log() : *first, toolchain.AdviceOnHeaders()));
         }
         std::vector<std::string> directories;
         for (const Root& root : toolchain.System().Roots()) {

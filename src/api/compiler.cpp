@@ -49,13 +49,17 @@ private:
     State* state_ = nullptr;
 };
 
-Compiler::Compiler(const CompilerOptions& options) : impl_(std::make_unique<Impl>(options)) {}
+Compiler::Compiler(const CompilerOptions& options) : Compiler(std::make_shared<Impl>(options)) {}
+Compiler::Compiler(std::shared_ptr<Impl> impl)
+    : impl_(std::move(impl)), cancels_(std::make_shared<std::atomic<std::uint64_t>>()) {}
 Compiler::Compiler(Compiler&&) noexcept = default;
 Compiler& Compiler::operator=(Compiler&&) noexcept = default;
 Compiler::~Compiler() = default;
 
+Compiler Compiler::Share() const { return Compiler(impl_); }
+
 CodeObject Compiler::Compile(const CompileRequest& request) const {
-    return impl_->GetEngine().Submit({&request, 1}, true)[0].get();
+    return impl_->GetEngine().Submit({&request, 1}, true, cancels_)[0].get();
 }
 
 std::vector<CodeObject> Compiler::CompileBatch(const std::vector<CompileRequest>& requests) const {
@@ -68,17 +72,17 @@ std::vector<CodeObject> Compiler::CompileBatch(const std::vector<CompileRequest>
 }
 
 std::future<CodeObject> Compiler::CompileAsync(const CompileRequest& request) const {
-    return std::move(impl_->GetEngine().Submit({&request, 1}, false)[0]);
+    return std::move(impl_->GetEngine().Submit({&request, 1}, false, cancels_)[0]);
 }
 
 std::vector<std::future<CodeObject>> Compiler::CompileBatchAsync(const std::vector<CompileRequest>& requests) const {
-    return impl_->GetEngine().Submit(requests, false);
+    return impl_->GetEngine().Submit(requests, false, cancels_);
 }
 
-void Compiler::Cancel() const { impl_->GetEngine().Cancel(); }
+void Compiler::Cancel() const { ++*cancels_; }
 
 std::vector<std::string> Compiler::Dependencies(const CompileRequest& request) const {
-    return impl_->GetEngine().Dependencies(request);
+    return impl_->GetEngine().Dependencies(request, cancels_);
 }
 
 CompilerStatistics Compiler::Statistics() const { return impl_->GetEngine().Statistics(); }

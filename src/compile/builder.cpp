@@ -2,6 +2,7 @@
 
 #include "src/action/disk_copy.hpp"
 #include "src/compile/renewing.hpp"
+#include "src/dialect/parameter_probe.hpp"
 #include "support/text.hpp"
 
 namespace olc {
@@ -10,9 +11,12 @@ namespace {
 using protocol::Outcome;
 using Status = Outcome::Status;
 
-[[noreturn]] void Fail(const Recipe& recipe, Status status, const std::string& log, std::chrono::milliseconds time_limit) {
+[[noreturn]] void Fail(const Recipe& recipe, Status status, const std::string& log,
+                       std::chrono::milliseconds time_limit) {
     switch (status) {
-        case Status::Refused: throw Error(log);
+        case Status::Refused:
+        case Status::UnknownTarget:
+        case Status::NoWorker: throw Error(log);
         case Status::Crashed: throw CompileError(fmt::format("the compiler crashed on {}:", recipe.Title()), log);
         case Status::TimedOut:
             throw CompileError(fmt::format("compiling {} took more than the time limit of {:g} s (OLC_COMPILE_TIMEOUT)",
@@ -36,29 +40,70 @@ public:
           files_(recipe.GetLayout().GetView(), builder.reader_),
           lessons_(recipe.FirstLessons()) {}
 
-    Build Finish() {
+    Build Finish(const std::function<void(const Reads&)>& on_reads) {
         auto outcome = RunUntilSettled();
         auto list = files_.List();
         list.lessons = lessons_;
         list.shows_root_names = !list.searches.empty() && recipe_.ShowsRootNames(outcome, files_);
-        Build build{std::move(outcome), files_.Check(toolchain_.System().Learn(std::move(list)), *action_)};
-        build.outcome.log = recipe_.GetLayout().StoredLog(std::move(build.outcome.log), build.reads.searched_roots);
-        if (!toolchain_.IsObservable()) {
-            build.why_uncacheable = "olc cannot see what this compiler reads";
-        } else if (recipe_.IsDated(build.outcome, files_)) {
-            build.why_uncacheable = "it holds the date or the time";
-        } else if (!toolchain_.IsUnchanged()) {
-            build.why_uncacheable = "the compiler was replaced while this program ran";
+        auto reads = files_.Check(toolchain_.System().Learn(std::move(list)), *action_);
+        on_reads(reads);
+        outcome.log = recipe_.GetLayout().StoredLog(std::move(outcome.log), reads.searched_roots);
+        if (outcome.status != Status::Done) {
+            Fail(recipe_, outcome.status, Trim(recipe_.GetLayout().ShownLog(outcome.log, reads.searched_roots)),
+                 builder_.settings_.time_limit);
         }
-        return build;
+        builder_.compiled_with_pch_ += outcome.used_pch ? 1 : 0;
+        auto why_uncacheable = WhyUncacheable(outcome);
+        auto contents = Interpret(outcome);
+        LearnParameters(outcome.symbols.size() > recipe_.Instances().size() ? outcome.symbols.back() : "",
+                        contents.kernels);
+        return {std::move(contents), std::move(reads), std::move(why_uncacheable)};
     }
 
 private:
+    struct Run {
+        bool may_use_pch, guesses_kernels;
+    };
+
+    std::string WhyUncacheable(const Outcome& outcome) const {
+        if (!toolchain_.IsObservable()) return "olc cannot see what this compiler reads";
+        if (recipe_.IsDated(outcome, files_)) return "it holds the date or the time";
+        return toolchain_.IsUnchanged() ? "" : "the compiler was replaced while this program ran";
+    }
+
+    CodeObject::Contents Interpret(Outcome& outcome) const {
+        const auto& instances = recipe_.Instances();
+        try {
+            auto contents = toolchain_.Interpret(outcome, instances.size());
+            contents.target = recipe_.Target();
+            for (std::size_t index = 0; index < instances.size(); ++index) {
+                const auto kernel = std::ranges::find(contents.kernels, outcome.symbols.at(index), &KernelInfo::symbol);
+                if (kernel == contents.kernels.end())
+                    throw FormatError(instances[index] + " is not a __global__ function");
+                kernel->instances.push_back(instances[index]);
+            }
+            return contents;
+        } catch (const FormatError& error) {
+            throw CompileError(fmt::format("compiling {} gave no usable code object:", recipe_.Title()), error.what());
+        }
+    }
+
+    /// A kernel whose name was not guessed, as one that a macro pastes together, costs another run of the front end.
+    void LearnParameters(const std::string& answer, std::vector<KernelInfo>& kernels) {
+        const auto missed = parameter_probe::Apply(answer, kernels);
+        if (missed.empty()) return;
+        builder_.settings_.log.Write(LogLevel::Debug, "asking for the parameters of {}", missed[0]);
+        auto inquiry = recipe_.MakeInquiry(lessons_, parameter_probe::Asking(missed, recipe_.OwnTexts(files_)));
+        // NVRTC would take this for the second use of the opening, and stop to precompile it.
+        const Run run{.may_use_pch = !toolchain_.GetTraits().precompiles_in_worker, .guesses_kernels = false};
+        parameter_probe::Apply(RunOnce(std::move(inquiry), run).log, kernels);
+    }
+
     Outcome RunUntilSettled() {
         std::optional<Outcome> kept;
         for (bool may_use_pch = true;;) {
-            bool tried_pch = false;
-            auto outcome = RunOnce(may_use_pch, tried_pch);
+            auto outcome =
+                RunOnce(recipe_.MakeAction(recipe_.Target(), recipe_.Instances(), lessons_), {may_use_pch, true});
             if (toolchain_.IsObservable() ? Recipe::FailedProbe(outcome) : was_observed_) {
                 WarnOfUnobservable();
                 continue;
@@ -67,9 +112,10 @@ private:
             const auto verdict = recipe_.Review(outcome, files_, lessons);
             const bool failed = outcome.status != Status::Done && outcome.status != Status::TimedOut;
             // The plain compile has the last word, so a bad precompiled header can only cost time.
-            may_use_pch = !(failed && tried_pch && verdict != Recipe::Verdict::Repeat);
+            may_use_pch = !(failed && tried_pch_ && verdict != Recipe::Verdict::Repeat);
             if (!may_use_pch) {
-                builder_.settings_.log.Write(LogLevel::Debug, "repeating {} with no precompiled header: {}", recipe_.Title(), outcome.log);
+                builder_.settings_.log.Write(LogLevel::Debug, "repeating {} with no precompiled header: {}",
+                                             recipe_.Title(), outcome.log);
                 continue;
             }
             if (verdict == Recipe::Verdict::Final) return failed && kept ? *kept : outcome;
@@ -78,12 +124,13 @@ private:
         }
     }
 
-    Outcome RunOnce(bool may_use_pch, bool& tried_pch) {
+    Outcome RunOnce(Action next, Run run) {
         const bool is_first = !action_;
         const View& view = recipe_.GetLayout().GetView();
-        const Action& action = action_.emplace(recipe_.MakeAction(recipe_.Target(), recipe_.Instances(), lessons_));
+        const Action& action = action_.emplace(std::move(next));
         const auto sticky_options = StickyOptionsOf(action.GetParts().command);
         files_.BeginRun(action);
+        tried_pch_ = false;
         was_observed_ = toolchain_.IsObservable();
         if (!was_observed_) {
             const DiskCopy copy(view, action, builder_.settings_.scratch_roots);
@@ -93,13 +140,22 @@ private:
             return outcome;
         }
 
-        const auto pch = may_use_pch ? builder_.pchs_.Choose(recipe_, action, files_, while_waiting_, check_) : PchStore::Choice();
-        tried_pch = !pch.shortcut.name.empty();
+        const auto pch = run.may_use_pch ? builder_.pchs_.Choose(recipe_, action, files_, while_waiting_, check_)
+                                         : PchStore::Choice();
+        tried_pch_ = !pch.shortcut.name.empty();
         const auto answer = [&](const std::string& path) {
             // After an earlier run the server has noted more than the opening.
-            if (pch.wants_opening && is_first && path == Recipe::kEndOfOpening) builder_.pchs_.NoteOpening(pch, recipe_, action, files_);
+            if (pch.wants_opening && is_first && path == Recipe::kEndOfOpening)
+                builder_.pchs_.NoteOpening(pch, recipe_, action, files_);
+            if (run.guesses_kernels && path == parameter_probe::kPath) {
+                return protocol::Answer{.found = path,
+                                        .copy = "parameters",
+                                        .has_bytes = true,
+                                        .bytes = parameter_probe::Guessing(recipe_.OwnTexts(files_))};
+            }
             auto given = files_.Serve(path);
-            builder_.settings_.log.Write(LogLevel::Debug, "the compiler tries {}: {}", path, given.found.empty() ? "no file" : given.found);
+            builder_.settings_.log.Write(LogLevel::Debug, "the compiler tries {}: {}", path,
+                                         given.found.empty() ? "no file" : given.found);
             return given;
         };
         protocol::Job job{toolchain_.GetInstallation().libraries, action.CommandIn(view), pch.shortcut};
@@ -108,7 +164,8 @@ private:
 
     void WarnOfUnobservable() const {
         if (!toolchain_.NoteUnobservable()) return;
-        builder_.settings_.log.Write(LogLevel::Warning, "olc cannot see which files {} reads, so nothing that it compiles is cached",
+        builder_.settings_.log.Write(LogLevel::Warning,
+                                     "olc cannot see which files {} reads, so nothing that it compiles is cached",
                                      toolchain_.GetInstallation().libraries.back());
     }
 
@@ -119,33 +176,12 @@ private:
     FileServer files_;
     Recipe::Lessons lessons_;
     std::optional<Action> action_;
-    bool was_observed_ = true;
+    bool was_observed_ = true, tried_pch_ = false;  ///< of the last run
 };
 
-Builder::Build Builder::Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check) {
-    auto build = Runs(*this, recipe, lease, check).Finish();
-    compiled_with_pch_ += build.outcome.status == Status::Done && build.outcome.used_pch ? 1 : 0;
-    return build;
-}
-
-CodeObject::Contents Builder::Finish(const Recipe& recipe, Build& build) const {
-    Outcome& outcome = build.outcome;
-    if (outcome.status != Status::Done) {
-        Fail(recipe, outcome.status, Trim(recipe.GetLayout().ShownLog(outcome.log, build.reads.searched_roots)), settings_.time_limit);
-    }
-    const auto& instances = recipe.Instances();
-    try {
-        auto contents = recipe.GetToolchain().Interpret(outcome, instances.size());
-        contents.target = recipe.Target();
-        for (std::size_t index = 0; index < instances.size(); ++index) {
-            const auto kernel = std::ranges::find(contents.kernels, outcome.symbols.at(index), &KernelInfo::symbol);
-            if (kernel == contents.kernels.end()) throw FormatError(instances[index] + " is not a __global__ function");
-            kernel->instances.push_back(instances[index]);
-        }
-        return contents;
-    } catch (const FormatError& error) {
-        throw CompileError(fmt::format("compiling {} gave no usable code object:", recipe.Title()), error.what());
-    }
+Builder::Build Builder::Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check,
+                            const std::function<void(const Reads&)>& on_reads) {
+    return Runs(*this, recipe, lease, check).Finish(on_reads);
 }
 
 }  // namespace olc

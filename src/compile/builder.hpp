@@ -8,19 +8,20 @@ namespace olc {
 class Builder {
 public:
     struct Build {
-        protocol::Outcome outcome;
+        CodeObject::Contents contents;
         Reads reads;
         /// Empty if the result can be cached.
-        std::string why_uncacheable{};
+        std::string why_uncacheable;
     };
 
-    Builder(const Settings& settings, cache::BinaryCache& cache, WorkerPool& workers, TaskQueue& queue, SourceReader& reader)
+    Builder(const Settings& settings, cache::BinaryCache& cache, WorkerPool& workers, TaskQueue& queue,
+            SourceReader& reader)
         : settings_(settings), workers_(workers), reader_(reader), pchs_(settings, cache, workers, queue, reader) {}
 
-    /// Keeps `lease` alive meanwhile. `check` throws to cancel.
-    Build Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check);
-    /// Throws CompileError for a build that failed.
-    CodeObject::Contents Finish(const Recipe& recipe, Build& build) const;
+    /// Keeps `lease` alive meanwhile. `check` throws to cancel. A program that does not compile still gets its call of
+    /// `on_reads`, and then throws CompileError.
+    Build Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check,
+              const std::function<void(const Reads&)>& on_reads);
 
     std::uint64_t PchsBuilt() const { return pchs_.BuiltCount(); }
     std::uint64_t CompiledWithPch() const { return compiled_with_pch_; }

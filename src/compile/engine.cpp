@@ -37,20 +37,14 @@ void Engine::Guard(Order& order, const Work& work) {
             throw Error(error.what());
         }
     } catch (...) {
+        if (std::exchange(order.is_settled, true)) return;
         ++failed_;
         order.promise.set_exception(std::current_exception());
     }
 }
 
-void Engine::CheckCancelled(std::uint64_t epoch) const {
-    if (epoch != epoch_) throw Error("the compile was cancelled");
-}
-
-std::shared_ptr<Engine::Order> Engine::NewOrder(bool urgent) const {
-    auto order = std::make_shared<Order>();
-    order->epoch = epoch_;
-    order->urgent = urgent;
-    return order;
+void Engine::Cancellation::Check() const {
+    if (HasHappened()) throw Error("the compile was cancelled");
 }
 
 bool Engine::Begin(const std::shared_ptr<Order>& order, const CompileRequest& request) {
@@ -66,18 +60,25 @@ void Engine::Pursue(Orders misses) {
     if (misses.empty()) return;
     if (cache_.Network() || cache_.Remote()) {
         fetches_.Post([this, misses = std::move(misses)] {
-            for (const auto& order : Serve(misses, Reach::Cluster)) Schedule(order);
+            Orders rest;
+            try {
+                rest = Serve(misses, Reach::Cluster);
+            } catch (...) {
+                for (const auto& order : misses) Guard(*order, [] { throw; });
+            }
+            for (const auto& order : rest) Schedule(order);
         });
     } else {
         for (const auto& order : misses) Schedule(order);
     }
 }
 
-std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests, bool urgent) {
+std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests, bool urgent,
+                                                    const CancelCount& cancels) {
     std::vector<std::future<CodeObject>> futures;
     Orders misses;
     for (const CompileRequest& request : requests) {
-        auto order = NewOrder(urgent);
+        auto order = std::make_shared<Order>(cancels, urgent);
         if (observer_) order->on_reads = std::bind_front(observer_, request);
         futures.push_back(order->promise.get_future());
         if (Begin(order, request)) misses.push_back(std::move(order));
@@ -102,12 +103,14 @@ Engine::Orders Engine::Serve(const Orders& orders, Reach reach) {
         Guard(order, [&] {
             const Reads& reads = *lookups[index].reads;
             if (order.on_reads) order.on_reads(*order.recipe, reads);
-            auto code = order.recipe->Deliver(std::move(found->contents), reads, OriginOf(found->tier), found->key);
+            auto code = order.recipe->Deliver(std::move(found->contents), lookups[index].action, reads,
+                                              OriginOf(found->tier), found->key);
             if (order.counts_hit) {
                 cache_.CountHit(found->tier, found->cost);
                 ++cached_;
             }
             order.promise.set_value(std::move(code));
+            order.is_settled = true;
         });
     }
     return rest;
@@ -122,13 +125,14 @@ void Engine::Schedule(const std::shared_ptr<Order>& order) {
 }
 
 void Engine::Attempt(const std::shared_ptr<Order>& order) {
-    CheckCancelled(order->epoch);
+    order->cancellation.Check();
     if (order->waited > 0ms && Serve({order}, Reach::Cluster).empty()) return;
     const Recipe& recipe = *order->recipe;
     // What it reads is not known yet, so all who want this action name one lease.
-    const auto lease = recipe.GetToolchain().IsObservable()
-                           ? cache_.TryLease(recipe.MakeAction(recipe.Target(), recipe.Instances()).GetDigest(), Reach::Cluster)
-                           : std::make_unique<cache::Lease>();
+    const auto lease =
+        recipe.GetToolchain().IsObservable()
+            ? cache_.TryLease(recipe.MakeAction(recipe.Target(), recipe.Instances()).GetDigest(), Reach::Cluster)
+            : std::make_unique<cache::Lease>();
     if (!lease) {
         // Another is compiling it. This thread takes other work meanwhile.
         order->waited = std::clamp(order->waited * 3 / 2, 4ms, 200ms);
@@ -138,7 +142,7 @@ void Engine::Attempt(const std::shared_ptr<Order>& order) {
     try {
         Compile(*order, *lease);
     } catch (...) {
-        if (order->epoch == epoch_) lease->GiveUp();
+        if (!order->cancellation.HasHappened()) lease->GiveUp();
         throw;
     }
 }
@@ -146,28 +150,33 @@ void Engine::Attempt(const std::shared_ptr<Order>& order) {
 void Engine::Compile(Order& order, cache::Lease& lease) {
     const Recipe& recipe = *order.recipe;
     if (settings_.log.Shows(LogLevel::Info)) {
-        settings_.log.Write(LogLevel::Info, "compiling {}: {}", recipe.Title(), ExplainMiss(recipe, order.last_miss, cache_));
+        settings_.log.Write(LogLevel::Info, "compiling {}: {}", recipe.Title(),
+                            ExplainMiss(recipe, order.last_miss, cache_));
     }
     cache_.CountMiss();
     const auto start = std::chrono::steady_clock::now();
-    auto build = builder_.Run(recipe, lease, [this, epoch = order.epoch] { CheckCancelled(epoch); });
-    if (order.on_reads) order.on_reads(recipe, build.reads);
-    auto contents = builder_.Finish(recipe, build);
+    auto build =
+        builder_.Run(recipe, lease, std::bind_front(&Cancellation::Check, order.cancellation), [&](const Reads& reads) {
+            if (order.on_reads) order.on_reads(recipe, reads);
+        });
     const auto cost = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
     if (!build.why_uncacheable.empty()) {
         settings_.log.Write(LogLevel::Info, "{} is not cached: {}", recipe.Title(), build.why_uncacheable);
         lease.GiveUp();
-    } else if (!cache_.Put(EntriesFor(recipe, build.reads, order.last_miss.record, contents, cost), Reach::Cluster)) {
+    } else if (!cache_.Put(EntriesFor(recipe, build.reads, order.last_miss.record, build.contents, cost),
+                           Reach::Cluster)) {
         lease.GiveUp();
     }
-    auto code = recipe.Deliver(std::move(contents), build.reads, Origin::Compiled, KeyOf(recipe, build.reads));
+    auto code = recipe.Deliver(std::move(build.contents), order.last_miss.action, build.reads, Origin::Compiled,
+                               KeyOf(recipe, build.reads));
     ++compiled_;
     order.promise.set_value(std::move(code));
+    order.is_settled = true;
 }
 
-std::vector<std::string> Engine::Dependencies(const CompileRequest& request) {
+std::vector<std::string> Engine::Dependencies(const CompileRequest& request, const CancelCount& cancels) {
     std::optional<std::vector<std::string>> paths;
-    const auto order = NewOrder(true);
+    const auto order = std::make_shared<Order>(cancels, true);
     order->counts_hit = false;
     order->on_reads = [&](const Recipe& recipe, const Reads& reads) { paths = recipe.PathsOf(reads); };
     auto future = order->promise.get_future();

@@ -12,26 +12,38 @@ public:
     /// Told of each request once it is known what it reads, on any thread.
     using Observer = std::function<void(const CompileRequest&, const Recipe&, const Reads&)>;
 
+    /// Raising it cancels the requests that were submitted with it.
+    using CancelCount = std::shared_ptr<std::atomic<std::uint64_t>>;
+
     Engine(const Settings& settings, Observer observer);
 
-    std::vector<std::future<CodeObject>> Submit(std::span<const CompileRequest> requests, bool urgent);
-    void Cancel() { ++epoch_; }
-    std::vector<std::string> Dependencies(const CompileRequest& request);
+    std::vector<std::future<CodeObject>> Submit(std::span<const CompileRequest> requests, bool urgent,
+                                                const CancelCount& cancels);
+    std::vector<std::string> Dependencies(const CompileRequest& request, const CancelCount& cancels);
     CompilerStatistics Statistics() const;
 
 private:
+    struct Cancellation {
+        CancelCount count;
+        std::uint64_t count_at_start = *count;
+
+        bool HasHappened() const { return *count != count_at_start; }
+        void Check() const;
+    };
     struct Order {
+        Order(const CancelCount& cancels, bool is_urgent) : cancellation{cancels}, urgent(is_urgent) {}
+
+        const Cancellation cancellation;
+        const bool urgent;
         std::optional<Recipe> recipe;
         std::function<void(const Recipe&, const Reads&)> on_reads;
         Lookup last_miss;
         std::promise<CodeObject> promise;
-        std::uint64_t epoch = 0;
-        bool urgent = false, counts_hit = true;
+        bool counts_hit = true, is_settled = false;
         std::chrono::milliseconds waited{};
     };
     using Orders = std::vector<std::shared_ptr<Order>>;
 
-    std::shared_ptr<Order> NewOrder(bool urgent) const;
     /// Returns whether it is left to be fetched or compiled.
     bool Begin(const std::shared_ptr<Order>& order, const CompileRequest& request);
     void Pursue(Orders misses);
@@ -40,7 +52,7 @@ private:
     void Schedule(const std::shared_ptr<Order>& order);
     void Attempt(const std::shared_ptr<Order>& order);
     void Compile(Order& order, cache::Lease& lease);
-    void CheckCancelled(std::uint64_t epoch) const;
+    /// Fails the order with what `work` throws.
     template <class Work>
     void Guard(Order& order, const Work& work);
 
@@ -51,7 +63,7 @@ private:
     SourceReader reader_;
     WorkerPool workers_;
     Builder builder_;
-    std::atomic<std::uint64_t> epoch_ = 0, compiled_ = 0, cached_ = 0, failed_ = 0;
+    std::atomic<std::uint64_t> compiled_ = 0, cached_ = 0, failed_ = 0;
     // Last, so that their tasks end before anything that those use. Fetches post compiles.
     TaskQueue compiles_, fetches_;
 };

@@ -23,7 +23,8 @@ cache::Key KeyOf(const Recipe& recipe, const TargetProperties& target, const Act
                  const std::vector<std::string>& instances, const Reads& reads) {
     const auto& lessons = reads.list->list.lessons;
     const bool is_base = instances.empty() && lessons.empty();
-    auto key = DigestOf(is_base ? base.GetDigest() : recipe.MakeAction(target, instances, lessons).GetDigest(), reads.digest);
+    auto key =
+        DigestOf(is_base ? base.GetDigest() : recipe.MakeAction(target, instances, lessons).GetDigest(), reads.digest);
     // With the record's first bytes it lies beside the record: in one page of the database, on one node of a cluster.
     std::copy_n(base.GetDigest().begin(), 3, key.begin());
     return key;
@@ -59,6 +60,7 @@ private:
 
     void BeginTarget() {
         base_ = BaseAction(*recipe_, targets_[target_]);
+        if (target_ == 0) result.action = base_->GetDigest();
         asked_for_record_ = false;
         // A program that reads nothing needs no record.
         if (recipe_->SeemsSelfContained()) lists_ = {System().EmptyList()};
@@ -70,14 +72,17 @@ private:
         for (auto index = items.size(); index-- > 0;) {
             auto list = System().Recall(items[index].name);
             if (!list && !record) record.emplace(entry);
-            lists_.push_back(list ? std::move(list) : System().Learn(ByteReader(record->Value(index)).Read<ReadList>()));
+            lists_.push_back(list ? std::move(list)
+                                  : System().Learn(ByteReader(record->Value(index)).Read<ReadList>()));
         }
         if (target_ == 0) result.record = std::move(entry);
     }
 
     void Try(SystemFiles::SharedList list) {
+        if (!recipe_->Accepts(list->list.lessons)) return;
         try {
-            reads_ = Survey(recipe_->GetLayout().GetView(), *reader_, Survey::Purpose::Lookup).Check(std::move(list), *base_);
+            reads_ = Survey(recipe_->GetLayout().GetView(), *reader_, Survey::Purpose::Lookup)
+                         .Check(std::move(list), *base_);
         } catch (const Error&) {
             return;  // if the compiler still wants that file, the compile says what is wrong with it
         }
@@ -149,7 +154,8 @@ cache::Record RecordWith(const SystemFiles::KnownList& list, const std::optional
     return record;
 }
 
-std::vector<std::string> Differences(const std::vector<Ingredient>& before, const std::vector<Ingredient>& now, bool knows_headers) {
+std::vector<std::string> Differences(const std::vector<Ingredient>& before, const std::vector<Ingredient>& now,
+                                     bool knows_headers) {
     std::map<std::string, std::string> old;
     for (const auto& [what, value] : before) old[what] = value;
     std::vector<std::string> differences;

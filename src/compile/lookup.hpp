@@ -13,6 +13,8 @@ struct Lookup {
         std::chrono::microseconds cost;
     };
 
+    /// The digest of the recipe's action for its own target, with no instances.
+    Digest action{};
     std::optional<Found> found;
     /// Those that led to it. On a miss, those of the program's latest read list, if it has one.
     std::optional<Reads> reads;
@@ -28,8 +30,9 @@ std::vector<Lookup> FindInCache(std::span<const Recipe* const> recipes, cache::B
 cache::Key KeyOf(const Recipe& recipe, const Reads& reads);
 /// The entries through which FindInCache finds `contents`: by all of its instances, by any one, or by none.
 /// `record` is what the lookup had.
-std::vector<cache::Entry> EntriesFor(const Recipe& recipe, const Reads& reads, const std::optional<cache::Entry>& record,
-                                     const CodeObject::Contents& contents, std::chrono::microseconds cost);
+std::vector<cache::Entry> EntriesFor(const Recipe& recipe, const Reads& reads,
+                                     const std::optional<cache::Entry>& record, const CodeObject::Contents& contents,
+                                     std::chrono::microseconds cost);
 
 /// Says how `recipe` differs from the nearest program of its name in the cache.
 std::string ExplainMiss(const Recipe& recipe, const Lookup& lookup, cache::BinaryCache& cache);

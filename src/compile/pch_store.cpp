@@ -46,15 +46,18 @@ PchStore::SharedHeader PchStore::Load(const Action& precompile, Toolchain& toolc
     }
 }
 
-PchStore::SharedHeader PchStore::Build(const Action& precompile, Toolchain& toolchain, const std::string& sticky_options,
-                                       const std::function<void()>& while_waiting) {
+PchStore::SharedHeader PchStore::Build(const Action& precompile, Toolchain& toolchain,
+                                       const std::string& sticky_options, const std::function<void()>& while_waiting) {
     const auto& target = precompile.GetParts().command.target;
+    bool has_run = false;
     try {
         const View view = BareView(toolchain);
         FileServer files(view, reader_);
         files.BeginRun(precompile);
         protocol::Job job{toolchain.GetInstallation().libraries, precompile.CommandIn(view)};
-        auto outcome = workers_.Run(job, sticky_options, nullptr, {while_waiting, std::bind_front(&FileServer::Serve, &files)});
+        auto outcome =
+            workers_.Run(job, sticky_options, nullptr, {while_waiting, std::bind_front(&FileServer::Serve, &files)});
+        has_run = outcome.status != protocol::Outcome::Status::NoWorker;
         if (outcome.status != protocol::Outcome::Status::Done || !toolchain.IsUnchanged()) throw Error(outcome.log);
         const auto reads = files.Check(toolchain.System().Learn(files.List()), precompile);
         if (!reads.files.empty()) throw Error("an option makes it read a file of the user's");
@@ -62,16 +65,20 @@ PchStore::SharedHeader PchStore::Build(const Action& precompile, Toolchain& tool
                                            ByteWriter()(reads.list->list, reads.digest).View())},
                    cache::Reach::Machine);
         settings_.log.Write(LogLevel::Info, "precompiled the built-in header for {}", target);
-        return Remember(ShortHex(precompile.GetDigest()), std::make_shared<const Header>(Header{reads.list, reads.digest, std::move(outcome.output)}));
+        return Remember(ShortHex(precompile.GetDigest()),
+                        std::make_shared<const Header>(Header{reads.list, reads.digest, std::move(outcome.output)}));
     } catch (const std::exception& error) {
         --built_;
+        // After a cancel, or with no worker to be had, the next compile tries again.
+        if (const std::scoped_lock lock(mutex_); !has_run) headers_.erase(ShortHex(precompile.GetDigest()));
         settings_.log.Write(LogLevel::Debug, "no precompiled header for {}: {}", target, error.what());
         return nullptr;
     }
 }
 
 // Nobody waits for another's header: the plain compile is over sooner.
-PchStore::SharedHeader PchStore::FindOrBuild(const Action& precompile, Toolchain& toolchain, const std::string& sticky_options,
+PchStore::SharedHeader PchStore::FindOrBuild(const Action& precompile, Toolchain& toolchain,
+                                             const std::string& sticky_options,
                                              const std::function<void()>& while_waiting,
                                              const std::function<void()>& check) {
     const auto name = ShortHex(precompile.GetDigest());
@@ -118,7 +125,8 @@ void PchStore::NoteOpening(const Choice& choice, const Recipe& recipe, const Act
     constexpr std::size_t kFilesWorthPrecompiling = 40;
     if (files.ServedFiles().size() < kFilesWorthPrecompiling) return;
     const auto reads = files.Check(recipe.GetToolchain().System().Learn(files.List()), action);
-    if (reads.files.empty()) Remember(choice.shortcut.opening, std::make_shared<const Header>(Header{reads.list, reads.digest}));
+    if (reads.files.empty())
+        Remember(choice.shortcut.opening, std::make_shared<const Header>(Header{reads.list, reads.digest}));
 }
 
 }  // namespace olc

@@ -18,7 +18,8 @@ public:
     };
 
     /// A header is precompiled on `queue` if that has room, beside the compile that first wants it.
-    PchStore(const Settings& settings, cache::BinaryCache& cache, WorkerPool& workers, TaskQueue& queue, SourceReader& reader)
+    PchStore(const Settings& settings, cache::BinaryCache& cache, WorkerPool& workers, TaskQueue& queue,
+             SourceReader& reader)
         : settings_(settings), cache_(cache), workers_(workers), queue_(queue), reader_(reader) {}
 
     /// For the run of `action` that `files` has begun. `while_waiting` is for work on this thread, and `check`, which

@@ -53,7 +53,8 @@ std::string StickyOptionsOf(const protocol::Command& command) {
     for (const auto& argument : command.arguments) {
         if (argument.starts_with("-cuid=")) break;  // what follows only names the source
         const bool is_harmless =
-            IsOneOf(argument, {"-ffast-math", "--use_fast_math", "-g", "-lineinfo", "-w", "-nostdinc", "-default-device", "--ptxas-options=-v"}) ||
+            IsOneOf(argument, {"-ffast-math", "--use_fast_math", "-g", "-lineinfo", "-w", "-nostdinc",
+                               "-default-device", "--ptxas-options=-v"}) ||
             StartsWithAny(argument, {"-D", "-U", "-I", "-i", "-O", "-W", "-std=", "--builtin-", "-fdebug-"});
         if (!is_harmless || argument.starts_with("-Wl,")) sticky += argument + ' ';
     }
@@ -70,7 +71,9 @@ WorkerPool::Worker WorkerPool::Take(const std::string& sticky_options) {
         worker = std::move(*taken);
         idle_.erase(taken);
     }
-    if (!worker.process || !worker.process->IsAlive() || (!worker.sticky_options.empty() && worker.sticky_options != sticky_options)) {
+    if (!worker.process || !worker.process->IsAlive() ||
+        (!worker.sticky_options.empty() && worker.sticky_options != sticky_options)) {
+        worker = {};  // first, since there may be room for one only
         worker = {std::make_unique<WorkerProcess>(settings_)};
         ++started_;
     }
@@ -78,18 +81,75 @@ WorkerPool::Worker WorkerPool::Take(const std::string& sticky_options) {
     return worker;
 }
 
+class WorkerPool::Turn {
+public:
+    explicit Turn(WorkerPool& pool) : pool_(pool) {
+        const std::scoped_lock lock(pool_.mutex_);
+        ++pool_.at_work_;
+        ended_before_ = pool_.jobs_ended_;
+    }
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn() {
+        const std::scoped_lock lock(pool_.mutex_);
+        if (!is_at_work_) return;
+        --pool_.at_work_;
+        ++pool_.jobs_ended_;
+        pool_.job_ended_.notify_all();
+    }
+
+    /// Gives the turn up, and returns when another job has ended. False at once if none can.
+    bool WaitForAnother(const std::function<void()>& while_waiting) {
+        std::unique_lock lock(pool_.mutex_);
+        const auto one_has_ended = [this] { return pool_.jobs_ended_ != ended_before_; };
+        if (!one_has_ended() && pool_.at_work_ == 1) return false;
+        --pool_.at_work_;
+        is_at_work_ = false;
+        while (!pool_.job_ended_.wait_for(lock, std::chrono::milliseconds(100), one_has_ended)) {
+            lock.unlock();
+            while_waiting();
+            lock.lock();
+        }
+        return true;
+    }
+
+private:
+    WorkerPool& pool_;
+    std::uint64_t ended_before_ = 0;
+    bool is_at_work_ = true;
+};
+
 protocol::Outcome WorkerPool::Run(protocol::Job& job, const std::string& sticky_options, const std::string* pch,
                                   const WorkerProcess::Callbacks& callbacks) {
+    for (;;) {
+        Turn turn(*this);
+        Worker worker;
+        protocol::Outcome outcome{Status::NoWorker};
+        try {
+            worker = Take(sticky_options);
+        } catch (const SystemError& error) {
+            outcome.log = error.what();
+        }
+        const bool is_old = worker.jobs_run > 0;
+        if (worker.process) outcome = RunOn(std::move(worker), job, pch, callbacks);
+        if (outcome.status != Status::NoWorker) return outcome;
+        if (!is_old && !turn.WaitForAnother(callbacks.while_waiting)) return outcome;
+    }
+}
+
+protocol::Outcome WorkerPool::RunOn(Worker worker, protocol::Job& job, const std::string* pch,
+                                    const WorkerProcess::Callbacks& callbacks) {
     // The compilers leak a little with each program.
     constexpr unsigned kJobsPerWorker = 1000;
-    Worker worker = Take(sticky_options);
     auto outcome = worker.process->Run(job, settings_.time_limit, callbacks);
     if (outcome.status == Status::NeedsPch && pch) {
         job.pch.bytes = *pch;
         outcome = worker.process->Run(job, settings_.time_limit, callbacks);
         job.pch.bytes.clear();
     }
-    if (outcome.status != Status::Crashed && outcome.status != Status::TimedOut && ++worker.jobs_run < kJobsPerWorker) {
+    const bool is_lost =
+        outcome.status == Status::Crashed || outcome.status == Status::TimedOut || outcome.status == Status::NoWorker;
+    if (!is_lost && ++worker.jobs_run < kJobsPerWorker) {
         const std::scoped_lock lock(mutex_);
         idle_.push_back(std::move(worker));
     }

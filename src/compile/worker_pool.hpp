@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 
 #include "src/compile/worker_process.hpp"
 
@@ -12,7 +13,8 @@ unsigned DefaultJobCount();
 /// The arguments that may leave state behind in a compiler: LLVM keeps some options in globals.
 std::string StickyOptionsOf(const protocol::Command& command);
 
-/// Keeps idle workers for reuse, and starts one where none is idle. Thread-safe.
+/// Keeps idle workers for reuse, and starts one where none is idle. Where no more can start, a job waits for one that
+/// is at work. Thread-safe.
 class WorkerPool {
 public:
     explicit WorkerPool(const Settings& settings) : settings_(settings) {}
@@ -33,11 +35,19 @@ private:
         unsigned jobs_run = 0;
     };
 
+    /// Counts a job as at work while it lives.
+    class Turn;
+
     Worker Take(const std::string& sticky_options);
+    protocol::Outcome RunOn(Worker worker, protocol::Job& job, const std::string* pch,
+                            const WorkerProcess::Callbacks& callbacks);
 
     const Settings& settings_;
     std::mutex mutex_;
     std::vector<Worker> idle_;  ///< the warmest last
+    std::size_t at_work_ = 0;
+    std::uint64_t jobs_ended_ = 0;
+    std::condition_variable job_ended_;
     std::atomic<std::uint64_t> started_ = 0;
 };
 

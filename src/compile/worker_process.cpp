@@ -45,6 +45,22 @@ pid_t Spawn(std::vector<std::string> arguments, std::vector<std::string> environ
     return pid;
 }
 
+/// A stopwatch that is read often, and so can leave out the time in which the job was suspended.
+class AwakeTime {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    Clock::duration Read() {
+        constexpr std::chrono::milliseconds kLongestStep{250};
+        const auto before = std::exchange(last_read_, Clock::now());
+        return total_ += std::min<Clock::duration>(last_read_ - before, kLongestStep);
+    }
+
+private:
+    Clock::time_point last_read_ = Clock::now();
+    Clock::duration total_{};
+};
+
 }  // namespace
 
 WorkerProcess::WorkerProcess(const Settings& settings) {
@@ -53,7 +69,8 @@ WorkerProcess::WorkerProcess(const Settings& settings) {
         throw SystemError("cannot connect to a compile worker");
     socket_ = File(ends[0]);
     const File far_end(ends[1]);
-    std::vector<std::string> arguments{PrivateDirectory() + "olc-worker", protocol::kVersion, std::to_string(::getpid())};
+    std::vector<std::string> arguments{PrivateDirectory() + "olc-worker", protocol::kVersion,
+                                       std::to_string(::getpid())};
     arguments.insert(arguments.end(), settings.scratch_roots.begin(), settings.scratch_roots.end());
     auto environment = settings.worker_environment;
     // The vendors' own caches would only repeat ours.
@@ -79,13 +96,13 @@ bool WorkerProcess::IsAlive() const {
 protocol::Outcome WorkerProcess::Run(const protocol::Job& job, std::chrono::milliseconds time_limit,
                                      const Callbacks& callbacks) {
     constexpr int kWaitMilliseconds = 100, kFlags = MSG_DONTWAIT | MSG_NOSIGNAL;
-    const auto deadline = std::chrono::steady_clock::now() + time_limit;
+    AwakeTime elapsed;
     auto outgoing = protocol::Frame(job);
     std::string_view unsent = outgoing;
     std::string incoming, buffer(std::size_t{64} << 10, '\0');
     for (;;) {
         callbacks.while_waiting();
-        if (std::chrono::steady_clock::now() > deadline) return {Status::TimedOut};
+        if (elapsed.Read() > time_limit) return {Status::TimedOut};
         if (!unsent.empty())
             unsent.remove_prefix(std::max<ssize_t>(::send(socket_.Get(), unsent.data(), unsent.size(), kFlags), 0));
         pollfd watch{socket_.Get(), static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};

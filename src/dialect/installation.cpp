@@ -20,9 +20,9 @@ using Strings = std::vector<std::string>;
 Strings SystemDirectories() {
     Strings directories;
     auto files = ListDirectory("/etc/ld.so.conf.d");
-    std::ranges::sort(files);
+    std::ranges::sort(files, {}, [](const fs::path& file) { return file.native(); });
     for (const auto& file : files) {
-        if (file.extension() != ".conf" || ::access(file.c_str(), R_OK) != 0) continue;
+        if (!file.native().ends_with(".conf") || ::access(file.c_str(), R_OK) != 0) continue;
         for (const auto& line : Split(ReadFile(file.string(), 1 << 20), '\n')) {
             if (line.starts_with('/')) directories.push_back(Trim(line));
         }
@@ -82,15 +82,20 @@ std::optional<std::string> Installation::FindLibrary(const Strings& names, const
     return std::nullopt;
 }
 
+Strings Installation::Directories(const Strings& library_path, const Strings& roots) {
+    auto directories = library_path;
+    for (const auto& root : roots) Append(directories, {root + "/lib64", root + "/lib"});
+    Append(directories, SystemDirectories());
+    return directories;
+}
+
 std::string Installation::FindCompiler(const std::string& chosen, const char* variable, const Strings& names,
                                        const Strings& library_path, const Strings& roots) {
     if (Contains(chosen, "/")) {
         if (!FileStamp::Of(chosen)) throw Error(fmt::format("{}: there is no file {}", variable, chosen));
         return fs::canonical(chosen).string();
     }
-    auto directories = library_path;
-    for (const auto& root : roots) Append(directories, {root + "/lib64", root + "/lib"});
-    Append(directories, SystemDirectories());
+    const auto directories = Directories(library_path, roots);
     const auto wanted = chosen.empty() ? names : Strings{chosen};
     if (auto library = FindLibrary(wanted, directories)) return *library;
     throw Error(fmt::format("no compiler found: none of {} is in {}; install it or set {}", Join(wanted, ", "),

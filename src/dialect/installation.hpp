@@ -20,6 +20,9 @@ struct Installation {
     /// The real path of the first of `names` in the first directory that has any.
     static std::optional<std::string> FindLibrary(const std::vector<std::string>& names,
                                                   const std::vector<std::string>& directories);
+    /// The library path, the library directories of `roots`, and the system's.
+    static std::vector<std::string> Directories(const std::vector<std::string>& library_path,
+                                                const std::vector<std::string>& roots);
     /// `chosen` if it is set, else the first of `names` on the library path, under `roots` or in the system.
     /// Throws, naming `variable`, if there is none.
     static std::string FindCompiler(const std::string& chosen, const char* variable,

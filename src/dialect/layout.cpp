@@ -12,8 +12,6 @@ namespace {
 
 using Kind = IncludeDirectory::Kind;
 
-constexpr const char* kSourceRoot = "/.olc/source/";
-
 /// With its final slash; empty if there is none.
 std::string DirectoryOf(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
@@ -37,15 +35,17 @@ void DropNeedless(std::vector<IncludeDirectory>& directories, const Toolchain& t
         const auto kind = directories[index].kind;
         for (std::size_t other = 0; other < directories.size(); ++other) {
             const auto other_kind = directories[other].kind;
-            if (identities[other] != identities[index] || (kind == Kind::Quoted) != (other_kind == Kind::Quoted)) continue;
+            if (identities[other] != identities[index] || (kind == Kind::Quoted) != (other_kind == Kind::Quoted))
+                continue;
             if ((kind == Kind::Plain) == (other_kind == Kind::Plain) ? other < index : kind == Kind::Plain) return true;
         }
         return false;
     };
     std::vector<IncludeDirectory> kept;
     for (std::size_t index = 0; index < directories.size(); ++index) {
-        const bool needless = identities[index] && (toolchain.IsOwnIncludeDirectory(*identities[index]) ||
-                                                    (toolchain.GetTraits().drops_repeated_directories && is_repeated(index)));
+        const bool needless =
+            identities[index] && (toolchain.IsOwnIncludeDirectory(*identities[index]) ||
+                                  (toolchain.GetTraits().drops_repeated_directories && is_repeated(index)));
         if (!needless) kept.push_back(std::move(directories[index]));
     }
     directories = std::move(kept);
@@ -56,7 +56,8 @@ void DropNeedless(std::vector<IncludeDirectory>& directories, const Toolchain& t
 Layout::Layout(const CompileRequest& request, const Options& options, const Settings& settings, Toolchain& toolchain,
                SourceReader& reader)
     : real_paths_(options.has_line_info),
-      view_{View::PlainRoots(), &toolchain.System(), WorkingDirectory(), real_paths_ && !toolchain.GetTraits().maps_debug_paths} {
+      view_{View::PlainRoots(), &toolchain.System(), WorkingDirectory(),
+            real_paths_ && !toolchain.GetTraits().maps_debug_paths} {
     Memory memory;
     if (!request.headers.empty()) {
         SourceMap headers;
@@ -95,7 +96,8 @@ void Layout::PlaceSource(const Memory& memory) {
     // NVRTC would put the worker's directory before a relative name in line info.
     shown_name_ = real_paths_ ? kSourceRoot + name : name;
     // These cannot stand in an #include, or in an option that maps one name to another.
-    std::ranges::replace_if(name, [](char c) { return c == '"' || c == '=' || c == '\n' || c == '\r'; }, '_');
+    std::ranges::replace_if(
+        name, [](char c) { return c == '"' || c == '=' || c == '\n' || c == '\r'; }, '_');
     main_ = {kSourceRoot + name, source_.file};
 }
 
@@ -123,7 +125,8 @@ void Layout::PlaceDirectories(std::vector<IncludeDirectory> directories, const M
             continue;
         }
         if (kind != Kind::Quoted && !std::exchange(placed, true)) view_.own.push_back(in_memory);
-        view_.own.push_back({.name = fmt::format("/.olc/{}/", ++number), .location = WithSlash(path), .option = option_for(kind)});
+        view_.own.push_back(
+            {.name = fmt::format("/.olc/{}/", ++number), .location = WithSlash(path), .option = option_for(kind)});
     }
     if (!placed) view_.own.push_back(in_memory);
 }
@@ -147,17 +150,21 @@ std::string Layout::StoredLog(std::string log, const std::vector<std::size_t>& s
 std::string Layout::ShownLog(std::string log, const std::vector<std::size_t>& searched_roots) const {
     if (log.empty()) return log;
     // clang starts each chain of includes in the text that it was handed.
-    for (const char* start : {"In file included from <command line>:", "In file included from CompileSource:", "In file included from olc-program:"}) {
-        for (auto at = log.find(start); at != log.npos; at = log.find(start, at)) log.erase(at, std::min(log.find('\n', at), log.size()) - at + 1);
+    for (const char* start : {"In file included from <command line>:", "In file included from CompileSource:",
+                              "In file included from olc-program:"}) {
+        for (auto at = log.find(start); at != log.npos; at = log.find(start, at))
+            log.erase(at, std::min(log.find('\n', at), log.size()) - at + 1);
     }
     log = ReplaceAll('\n' + log, '\n' + shown_name_ + '(', '\n' + main_.path + '(').substr(1);
-    log = ReplaceAll(ReplaceAll(log, DirectoryOf(main_.path) + kProgramName, main_.path), main_.path + ':', source_.path + ':');
+    log = ReplaceAll(ReplaceAll(log, DirectoryOf(main_.path) + kProgramName, main_.path), main_.path + ':',
+                     source_.path + ':');
     log = ReplaceAll(ReplaceAll(log, main_.path + '(', source_.path + '('), main_.path + '"', source_.path + '"');
     for (std::size_t place = 0; place < searched_roots.size(); ++place) {
         log = ReplaceAll(log, StoredName(place), view_.own[searched_roots[place]].location);
     }
     for (std::size_t root = 0; root < view_.RootCount(); ++root) {
-        if (view_.At(root).name.starts_with(protocol::kVirtualRoot)) log = ReplaceAll(log, view_.At(root).name, view_.At(root).location);
+        if (view_.At(root).name.starts_with(protocol::kVirtualRoot))
+            log = ReplaceAll(log, view_.At(root).name, view_.At(root).location);
     }
     return log;
 }

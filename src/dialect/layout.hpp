@@ -6,6 +6,9 @@
 
 namespace olc {
 
+/// The source's own directory, as the compiler has it.
+inline constexpr const char* kSourceRoot = "/.olc/source/";
+
 /// Where the compiler finds a request's files. Their directories go by names of olc's, so that the code does not depend
 /// on where they are; only with line info do they keep their real paths, which a debugger needs.
 class Layout {
@@ -33,7 +36,6 @@ public:
 
 private:
     using Memory = std::vector<std::shared_ptr<const SourceMap>>;
-
 
     std::string RealPath(const std::string& directory) const;
     void PlaceSource(const Memory& memory);

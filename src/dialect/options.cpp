@@ -107,8 +107,9 @@ bool IsWarning(std::string_view word) {
 /// Empty for an option that says nothing of it.
 std::optional<bool> AsksForLineInfo(std::string_view word) {
     if (IsOneOf(word, {"-g0", "-ggdb0"})) return false;
-    const bool asks = IsOneOf(word, {"-g", "-g1", "-g2", "-g3", "-G", "-lineinfo", "--generate-line-info", "--device-debug"}) ||
-                      StartsWithAny(word, {"-gline-", "-ggdb", "-gdwarf", "-gmlt", "-glldb"});
+    const bool asks =
+        IsOneOf(word, {"-g", "-g1", "-g2", "-g3", "-G", "-lineinfo", "--generate-line-info", "--device-debug"}) ||
+        StartsWithAny(word, {"-gline-", "-ggdb", "-gdwarf", "-gmlt", "-glldb"});
     return asks ? std::optional(true) : std::nullopt;
 }
 

@@ -60,7 +60,7 @@ std::string FindProgramFile(const std::string& name, const std::vector<std::stri
 }
 
 ProgramSource FindProgramSource(const CompileRequest& request, const std::vector<std::string>& kernel_path,
-                       const SourceMap* registered, SourceReader& reader) {
+                                const SourceMap* registered, SourceReader& reader) {
     const std::string& name = request.source;
     if (name.empty() || name.find('\0') != name.npos) throw Error("a program needs a name, with no NUL in it");
     if (IsOneOf(ExtensionOf(name), {".mlir", ".mlir-cpp", ".s", ".cl"})) {
@@ -75,8 +75,9 @@ ProgramSource FindProgramSource(const CompileRequest& request, const std::vector
 
     auto source = Locate(request, kernel_path, registered, reader);
     if (const std::string_view text = source.file.text->text; text.find('\0') != text.npos) {
-        throw Error(source.path + (StartsWithAny(text, {"\xFF\xFE", "\xFE\xFF"}) ? " is saved as UTF-16; save it as UTF-8"
-                                                                             : " is a binary file, not source text"));
+        throw Error(source.path + (StartsWithAny(text, {"\xFF\xFE", "\xFE\xFF"})
+                                       ? " is saved as UTF-16; save it as UTF-8"
+                                       : " is a binary file, not source text"));
     }
     return source;
 }

@@ -19,6 +19,6 @@ bool NamesCodeObject(std::string_view name);
 std::string FindProgramFile(const std::string& name, const std::vector<std::string>& kernel_path);
 /// The source that `request` means: its own text, a registered one, a file or a built-in kernel.
 ProgramSource FindProgramSource(const CompileRequest& request, const std::vector<std::string>& kernel_path,
-                       const SourceMap* registered, SourceReader& reader);
+                                const SourceMap* registered, SourceReader& reader);
 
 }  // namespace olc

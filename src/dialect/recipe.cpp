@@ -1,5 +1,7 @@
 #include "src/dialect/recipe.hpp"
 
+#include "src/dialect/parameter_probe.hpp"
+#include "src/dialect/provenance.hpp"
 #include "src/object/kernel_name.hpp"
 #include "src/source/text_hints.hpp"
 #include "support/text.hpp"
@@ -15,6 +17,8 @@ constexpr std::size_t kMaxInstances = 10'000;
 // The lessons. Any other is the name of a macro that is defined before all headers.
 constexpr const char* kStandardLibrary = "<standard library>";
 constexpr const char* kImpliedHeaders = "<implied headers>";
+constexpr const char* kNoParameterProbe = "<no parameter probe>";
+constexpr const char* kEarlierTarget = "<earlier target>";
 /// A header that cannot do without the standard library includes this, which does not exist.
 constexpr const char* kNeedsStandardLibrary = "/.olc/needs-standard-library";
 constexpr const char* kProbe = "/.olc/probe/files.h";
@@ -23,13 +27,17 @@ constexpr const char* kProbe = "/.olc/probe/files.h";
 const std::vector<Action::Input>& ProbeFiles() {
     const auto file = [](const char* text) { return SourceFile{std::make_shared<const SourceText>(text)}; };
     static const auto& files = *new std::vector<Action::Input>{
-        {kProbe, file("#if !__has_include(\"in/present.h\") || __has_include(\"/.olc/probe/absent.h\")\n#error\n#endif\n")},
+        {kProbe,
+         file("#if !__has_include(\"in/present.h\") || __has_include(\"/.olc/probe/absent.h\")\n#error\n#endif\n")},
         {"/.olc/probe/in/present.h", file("\n")},
-        {Recipe::kEndOfOpening, file("\n")}};
+        {Recipe::kEndOfOpening, file("\n")},
+        {parameter_probe::kPath, {std::make_shared<const SourceText>(parameter_probe::Guessing({}))}}};
     return files;
 }
 
-bool Has(const Recipe::Lessons& lessons, std::string_view lesson) { return std::ranges::binary_search(lessons, lesson); }
+bool Has(const Recipe::Lessons& lessons, std::string_view lesson) {
+    return std::ranges::binary_search(lessons, lesson);
+}
 
 /// Returns whether it is new.
 bool Add(Recipe::Lessons& lessons, const std::string& lesson) {
@@ -44,8 +52,9 @@ bool MissesStandardName(const std::string& log) {
         const auto error = line.find("error");
         const auto has = [&](const char* part) { return line.find(part, error) != line.npos; };
         return error != line.npos &&
-               std::ranges::any_of(std::array{"std", "_t'", "_t\"", "_MAX", "_MIN", "_C\"", "M_", "FLT_", "DBL_", "CHAR_BIT",
-                                              "INFINITY", "NAN", "HUGE_VAL", "offsetof", "'operator new'"}, has);
+               std::ranges::any_of(std::array{"std", "_t'", "_t\"", "_MAX", "_MIN", "_C\"", "M_", "FLT_", "DBL_",
+                                              "CHAR_BIT", "INFINITY", "NAN", "HUGE_VAL", "offsetof", "'operator new'"},
+                                   has);
     });
 }
 
@@ -123,7 +132,11 @@ bool Recipe::SeemsSelfContained() const {
 }
 
 Action Recipe::MakeAction(const TargetProperties& target, const Strings& instances, const Lessons& lessons) const {
-    Action::Parts parts{toolchain_.Identity(), {.vendor = target.GetVendor(), .target = target.DbId(), .instances = instances}};
+    Action::Parts parts{toolchain_.Identity(),
+                        {.vendor = target.GetVendor(),
+                         .target = target.DbId(),
+                         .instances = instances,
+                         .allows_earlier_target = Has(lessons, kEarlierTarget)}};
     parts.inputs.reserve(ProbeFiles().size() + 1);
     parts.inputs = ProbeFiles();
     parts.inputs.push_back(layout_.Main());
@@ -131,10 +144,13 @@ Action Recipe::MakeAction(const TargetProperties& target, const Strings& instanc
     parts.command.source = IncludeDirective(kProbe);
 
     const bool implied = Has(lessons, kImpliedHeaders);
-    Toolchain::Outline outline{options_, layout_.Main(), layout_.ShownName(),
+    Toolchain::Outline outline{options_,
+                               layout_.Main(),
+                               layout_.ShownName(),
                                opens_with_standard_library_ || implied || Has(lessons, kStandardLibrary),
                                implied ? "#define __OLC_IMPLIED_HEADERS\n" + opening_ : opening_,
-                               IncludeDirective(kEndOfOpening) + "#line 1 \"<command line>\"\n"};
+                               IncludeDirective(kEndOfOpening) + "#line 1 \"<command line>\"\n",
+                               !Has(lessons, kNoParameterProbe)};
     for (const Macro& macro : options_.macros) {
         if (Has(lessons, macro.name)) {
             parts.command.arguments.push_back(macro.AsOption());
@@ -145,6 +161,18 @@ Action Recipe::MakeAction(const TargetProperties& target, const Strings& instanc
     for (const auto& path : layout_.ForcedIncludes()) outline.settings += IncludeDirective(path);
     toolchain_.Phrase(outline, parts);
     return Action(std::move(parts));
+}
+
+Action Recipe::MakeInquiry(Lessons lessons, std::string probe) const {
+    std::erase(lessons, kNoParameterProbe);
+    auto parts = MakeAction(target_, {}, lessons).GetParts();
+    std::ranges::find(parts.inputs, std::string_view(parameter_probe::kPath), &Action::Input::path)->file = {
+        std::make_shared<const SourceText>(std::move(probe))};
+    return Action(std::move(parts));
+}
+
+bool Recipe::Accepts(const Lessons& lessons) const {
+    return accept_compatible_target_ || !Has(lessons, kEarlierTarget);
 }
 
 /// Also those that an early macro's value names. Returns whether any was late before.
@@ -176,11 +204,17 @@ Recipe::Lessons Recipe::FirstLessons() const {
 }
 
 Recipe::Verdict Recipe::Review(const protocol::Outcome& outcome, const FileServer& files, Lessons& lessons) const {
+    if (outcome.status == Status::UnknownTarget && accept_compatible_target_ && Add(lessons, kEarlierTarget))
+        return Verdict::Repeat;
     if (outcome.status != Status::Done && outcome.status != Status::Failed) return Verdict::Final;
     const bool failed = outcome.status == Status::Failed;
     // The second is a toolkit header's complaint, at C++14.
-    const bool wants_library = Contains(outcome.log, kNeedsStandardLibrary) || Contains(outcome.log, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT");
+    const bool wants_library =
+        Contains(outcome.log, kNeedsStandardLibrary) || Contains(outcome.log, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT");
     if (failed && wants_library && Add(lessons, kStandardLibrary)) return Verdict::Repeat;
+
+    // A guessed name was no kernel's, or the source ends inside a brace.
+    if (parameter_probe::IsIn(outcome.log) && Add(lessons, kNoParameterProbe)) return Verdict::Repeat;
 
     std::vector<std::string_view> system_texts, own_texts;
     for (const auto& file : files.ServedFiles()) {
@@ -218,9 +252,18 @@ bool Recipe::FailedProbe(const protocol::Outcome& outcome) {
     return outcome.status == Status::Failed && Contains(outcome.log, kProbe);
 }
 
+std::vector<std::string_view> Recipe::OwnTexts(const FileServer& files) const {
+    std::vector<std::string_view> texts{layout_.Source().file.text->text};
+    for (const auto& file : files.ServedFiles()) {
+        const bool is_input = file.path.starts_with("/.olc/probe/") || file.path == layout_.Main().path;
+        if (!file.is_system && !is_input) texts.emplace_back(file.text->text);
+    }
+    return texts;
+}
+
 bool Recipe::AnyOwnText(const FileServer& files, const std::function<bool(std::string_view)>& holds) const {
-    return holds(layout_.Source().file.text->text) || holds(Join(options_.Words(), "\n")) || holds(Join(instances_, "\n")) ||
-           std::ranges::any_of(files.ServedFiles(), [&](const auto& file) { return !file.is_system && holds(file.text->text); });
+    return holds(Join(options_.Words(), "\n")) || holds(Join(instances_, "\n")) ||
+           std::ranges::any_of(OwnTexts(files), holds);
 }
 
 bool Recipe::IsDated(const protocol::Outcome& outcome, const FileServer& files) const {
@@ -232,7 +275,8 @@ bool Recipe::ShowsRootNames(const protocol::Outcome& outcome, const FileServer& 
     const auto is_shown = [&](const Root& root) { return root.IsSearched() && Contains(outcome.output, root.name); };
     // A constant expression can take a name apart, and leave no trace of it.
     return std::ranges::any_of(layout_.GetView().own, is_shown) || AnyOwnText(files, [](std::string_view text) {
-               return Contains(text, "__FILE__") || Contains(text, "__builtin_FILE") || Contains(text, "source_location");
+               return Contains(text, "__FILE__") || Contains(text, "__builtin_FILE") ||
+                      Contains(text, "source_location");
            });
 }
 
@@ -253,7 +297,8 @@ std::vector<Ingredient> Recipe::Ingredients(const Reads* reads) const {
     for (const auto& [root, name, file] : reads->files) {
         ingredients.push_back({fmt::format("header {}", name), ShortHex(file.text->digest)});
     }
-    if (!reads->list->list.system.empty()) ingredients.push_back({"headers of the system", ShortHex(reads->list->system_digest)});
+    if (!reads->list->list.system.empty())
+        ingredients.push_back({"headers of the system", ShortHex(reads->list->system_digest)});
     return ingredients;
 }
 
@@ -275,7 +320,9 @@ Strings Recipe::PathsOf(const Reads& reads) const {
     return paths;
 }
 
-CodeObject Recipe::Deliver(CodeObject::Contents contents, const Reads& reads, Origin origin, const cache::Key& key) const {
+CodeObject Recipe::Deliver(CodeObject::Contents contents, const Digest& action, const Reads& reads, Origin origin,
+                           const cache::Key& key) const {
+    contents.provenance = std::make_shared<const detail::Provenance>(action, layout_.Source(), reads);
     contents.log = layout_.ShownLog(std::move(contents.log), reads.searched_roots);
     contents.origin = origin;
     contents.key = ShortHex(key);

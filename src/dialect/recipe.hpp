@@ -46,11 +46,17 @@ public:
 
     Action MakeAction(const TargetProperties& target, const std::vector<std::string>& instances,
                       const Lessons& lessons = {}) const;
+    /// The same program with another parameter probe.
+    Action MakeInquiry(Lessons lessons, std::string probe) const;
+    /// Whether code that took these lessons may answer this request.
+    bool Accepts(const Lessons& lessons) const;
     /// What the compiler's built-in header teaches, with no run.
     Lessons FirstLessons() const;
     Verdict Review(const protocol::Outcome& outcome, const FileServer& files, Lessons& lessons) const;
     /// Whether a run failed because the worker could not answer this compiler's file calls.
     static bool FailedProbe(const protocol::Outcome& outcome);
+    /// The source, and the user's headers that have been read.
+    std::vector<std::string_view> OwnTexts(const FileServer& files) const;
     /// Whether the date or time may have gone into the output.
     bool IsDated(const protocol::Outcome& outcome, const FileServer& files) const;
     /// Whether the output may tell the names of the view's searched roots.
@@ -60,7 +66,9 @@ public:
     /// The real paths of the compiler and of the files on disk that it read.
     std::vector<std::string> PathsOf(const Reads& reads) const;
     /// What the caller gets: paths in the log, and an error if a kernel that was asked for is not there.
-    CodeObject Deliver(CodeObject::Contents contents, const Reads& reads, Origin origin, const cache::Key& key) const;
+    /// `action` is the digest of this recipe's own, with no instances.
+    CodeObject Deliver(CodeObject::Contents contents, const Digest& action, const Reads& reads, Origin origin,
+                       const cache::Key& key) const;
     /// `scale.hip for gfx90a`
     std::string Title() const;
 

@@ -26,7 +26,7 @@ public:
         bool drops_repeated_directories = false;
         /// It precompiles the opening includes by itself, within one worker. A #line among them would stop that.
         bool precompiles_in_worker = false;
-        bool maps_debug_paths = false;  ///< so the system's headers can keep olc's names under line info
+        bool maps_debug_paths = false;           ///< so the system's headers can keep olc's names under line info
         std::vector<std::string> environment{};  ///< the variables that change its output
     };
 
@@ -38,6 +38,8 @@ public:
         bool has_standard_library;
         /// Lines that go before the main file: includes of system headers, which may be precompiled, and the rest.
         std::string opening, settings;
+        /// Whether the parameter probe goes after it.
+        bool has_probe;
     };
 
     Toolchain(Traits traits, Installation installation, std::vector<Root> own_headers, cache::BinaryCache& cache);
@@ -67,7 +69,7 @@ public:
     virtual std::optional<Action> PrecompileAction(const Action& compile) = 0;
     /// What to install where the standard headers are missing.
     virtual std::string AdviceOnHeaders() const = 0;
-    /// Reads a finished compile. Leaves each instance's symbol in `outcome`.
+    /// Reads a finished compile. Leaves each instance's symbol in `outcome`, and then the parameter probe's, if any.
     virtual CodeObject::Contents Interpret(protocol::Outcome& outcome, std::size_t instance_count) const = 0;
 
 protected:

@@ -5,8 +5,8 @@
 
 #include <olc/manifest.hpp>
 
-#include "src/dialect/options.hpp"
 #include "src/config/settings.hpp"
+#include "src/dialect/options.hpp"
 #include "src/manifest/recorder.hpp"
 #include "src/source/registry.hpp"
 #include "support/text.hpp"
@@ -59,7 +59,8 @@ private:
 
     std::string Text(const toml::node* node, std::string_view key) const {
         // A recording spells out bytes that are not UTF-8.
-        if (const auto* table = node ? node->as_table() : nullptr; table && table->size() == 1 && table->contains("hex")) {
+        if (const auto* table = node ? node->as_table() : nullptr;
+            table && table->size() == 1 && table->contains("hex")) {
             try {
                 return boost::algorithm::unhex(Text(table->get("hex"), "hex"));
             } catch (const boost::algorithm::hex_decode_error&) {

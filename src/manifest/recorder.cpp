@@ -38,7 +38,8 @@ private:
 
 /// A value that holds any bytes, on one line. TOML has strings for UTF-8 only.
 std::string Quoted(std::string_view text) {
-    if (boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()) != text || Contains(text, {"", 1})) {
+    if (boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()) != text ||
+        Contains(text, {"", 1})) {
         return fmt::format("{{ hex = \"{}\" }}", Hex(text));
     }
     std::ostringstream stream;
@@ -56,9 +57,9 @@ std::string Recorder::Describe(const CompileRequest& request, const Recipe& reci
         return (fs::weakly_canonical(full.parent_path()).lexically_relative(directory) / full.filename()).string();
     };
     const ProgramSource& main = recipe.GetLayout().Source();
-    std::string block =
-        fmt::format("[[program]]\nsource = {}\narch = [{}]\n",
-                    Quoted(main.file.stamp ? NormalPath(relative(main.path)) : main.path), Quoted(recipe.Target().DbId()));
+    std::string block = fmt::format("[[program]]\nsource = {}\narch = [{}]\n",
+                                    Quoted(main.file.stamp ? NormalPath(relative(main.path)) : main.path),
+                                    Quoted(recipe.Target().DbId()));
 
     // The kernel path is part of the app's set-up, which a replay does not have.
     auto params = request.params;
@@ -84,7 +85,8 @@ std::string Recorder::Describe(const CompileRequest& request, const Recipe& reci
         if (!file.stamp) headers[NormalPath(view.own[root].location + std::string(name))] = file.text;
     }
     for (const auto& [name, text] : headers) {
-        block += fmt::format("headers.{} = {}\n", Quoted(name), Quoted((reads.list->list.as_saved ? text->Original() : *text).text));
+        block += fmt::format("headers.{} = {}\n", Quoted(name),
+                             Quoted((reads.list->list.as_saved ? text->Original() : *text).text));
     }
     return block;
 }

@@ -1,12 +1,29 @@
 #include "src/object/formats.hpp"
 
 #include "src/object/kernel_name.hpp"
+#include "src/object/parameters.hpp"
 
 namespace olc {
 namespace {
 
-void Fields(auto& kernel, auto& io) {
-    io(kernel.symbol, kernel.name, kernel.instances, kernel.arguments, kernel.resources);
+void Write(const KernelInfo& kernel, ByteWriter& writer) {
+    writer(kernel.symbol, kernel.name, kernel.instances, static_cast<std::uint32_t>(kernel.arguments.size()));
+    for (const auto& argument : kernel.arguments) writer(argument.offset, argument.size, argument.kind);
+    writer(kernel.resources);
+}
+
+void Read(KernelInfo& kernel, ByteReader& reader) {
+    reader(kernel.symbol, kernel.name, kernel.instances);
+    kernel.arguments.resize(reader.ReadCount(3 * sizeof(std::uint32_t)));
+    for (auto& argument : kernel.arguments) reader(argument.offset, argument.size, argument.kind);
+    reader(kernel.resources);
+}
+
+/// The payload ends with these from format 2 on.
+void NumbersOfArguments(auto& kernels, auto& io) {
+    for (auto& kernel : kernels) {
+        for (auto& argument : kernel.arguments) io(argument.number);
+    }
 }
 
 /// Launches write each argument where the layout says, so it is checked wherever it comes from.
@@ -30,6 +47,7 @@ CodeObject::Contents ReadImage(std::string image) {
     for (KernelInfo& kernel : contents.kernels) {
         CheckLayout(kernel);
         kernel.name = SourceName(kernel.symbol);
+        ReadParameterTypes(Signature(kernel.symbol), kernel.arguments);
     }
     contents.image = std::move(image);
     return contents;
@@ -38,7 +56,8 @@ CodeObject::Contents ReadImage(std::string image) {
 std::string Serialize(const CodeObject::Contents& contents) {
     ByteWriter writer;
     writer(contents.target.DbId(), contents.log, contents.image, static_cast<std::uint32_t>(contents.kernels.size()));
-    for (const KernelInfo& kernel : contents.kernels) Fields(kernel, writer);
+    for (const KernelInfo& kernel : contents.kernels) Write(kernel, writer);
+    NumbersOfArguments(contents.kernels, writer);
     return writer.Take();
 }
 
@@ -48,9 +67,10 @@ CodeObject::Contents Deserialize(std::string_view payload) {
     reader(contents.log, contents.image);
     contents.kernels.resize(reader.ReadCount(sizeof(KernelResources)));
     for (KernelInfo& kernel : contents.kernels) {
-        Fields(kernel, reader);
+        Read(kernel, reader);
         CheckLayout(kernel);
     }
+    if (!reader.AtEnd()) NumbersOfArguments(contents.kernels, reader);
     return contents;
 }
 

@@ -4,10 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "src/object/kernel_name.hpp"
 #include "src/runtime/grid.hpp"
 #include "src/runtime/module.hpp"
-#include "src/runtime/signature.hpp"
 
 namespace olc::detail {
 namespace {
@@ -19,17 +17,38 @@ Dim3 RequiredBlock(const KernelInfo& kernel) {
     return {x, y, z};
 }
 
+using Kind = ArgumentInfo::Kind;
+using Number = ArgumentInfo::Number;
+
+/// Whatever is unknown on either side passes, and a pointer to bytes stands for any pointer.
+bool TypesAgree(const ArgumentType& given, const ArgumentInfo& wanted) {
+    if (given.kind == Kind::Unknown) return true;
+    const bool wants_pointer = wanted.kind == Kind::Pointer;
+    if (wants_pointer != (given.kind == Kind::Pointer)) return !wants_pointer && wanted.number == Number::Unknown;
+    const auto is_opaque = [&](Number number) {
+        return number == Number::Unknown || (wants_pointer && number == Number::Int8);
+    };
+    return given.number == wanted.number || is_opaque(given.number) || is_opaque(wanted.number);
+}
+
+std::string Text(Kind kind, Number number) {
+    constexpr std::array kNames{"a number",         "an 8-bit integer", "a 16-bit integer", "a 32-bit integer",
+                                "a 64-bit integer", "a float",          "a double"};
+    const std::string name = kNames.at(static_cast<std::size_t>(number));
+    if (kind != Kind::Pointer) return name;
+    return number == Number::Unknown ? "a pointer" : "a pointer to " + name;
+}
+
 }  // namespace
 
 Function::Function(Module& module, NativeFunction native, const KernelInfo& info)
-    : module_(module), device_(module.GetDevice()), native_(native), info_(info), arguments_(info.arguments) {
+    : module_(module), device_(module.GetDevice()), native_(native), info_(info) {
     const DeviceInfo& device = device_.Info();
     const auto [max_block_size, static_shared] = device_.Limits(native, info);
     const auto left_of = [used = static_shared](std::size_t all) { return all - std::min(used, all); };
     max_block_size_ = std::min(max_block_size, device.max_block_size);
     max_shared_ = left_of(std::max(device.max_shared_memory, device.shared_memory));
     allowed_shared_ = left_of(device.shared_memory);
-    if (device.target.GetVendor() == Vendor::Nvidia) MarkPointers(Signature(info.symbol), arguments_);
 }
 
 void Function::Refuse(const std::string& reason) const {
@@ -37,12 +56,14 @@ void Function::Refuse(const std::string& reason) const {
 }
 
 void Function::CheckArguments(const ArgumentType* types, std::size_t count) const {
-    if (count != arguments_.size())
-        Refuse(fmt::format("it takes {} arguments, but was given {}", arguments_.size(), count));
+    const auto& arguments = info_.arguments;
+    if (count != arguments.size())
+        Refuse(fmt::format("it takes {} arguments, but was given {}", arguments.size(), count));
     for (std::size_t index = 0; index < count; ++index) {
-        const ArgumentInfo& wanted = arguments_[index];
-        if (types[index].is_number && wanted.kind == ArgumentInfo::Kind::Pointer) {
-            Refuse(fmt::format("argument {} of {} is a pointer, but was given a number", index + 1, count));
+        const ArgumentInfo& wanted = arguments[index];
+        if (!TypesAgree(types[index], wanted)) {
+            Refuse(fmt::format("argument {} of {} is {}, but was given {}", index + 1, count,
+                               Text(wanted.kind, wanted.number), Text(types[index].kind, types[index].number)));
         }
         if (types[index].size != wanted.size) {
             Refuse(fmt::format("argument {} of {} has {} bytes, but was given {}", index + 1, count, wanted.size,

@@ -44,7 +44,6 @@ private:
     Device& device_;
     NativeFunction native_;
     const KernelInfo& info_;
-    std::vector<ArgumentInfo> arguments_;
     std::size_t max_block_size_, max_shared_;
     std::atomic<std::size_t> allowed_shared_;
 

@@ -97,14 +97,12 @@ DeviceVariable Module::FindVariable(std::string_view name) {
     throw Error(fmt::format("no variable '{}'; the program has {}", name, names.empty() ? "none" : Join(names, ", ")));
 }
 
-ModuleTable::Loaded ModuleTable::Load(const CodeObject& code, std::string_view request) {
+ModuleTable::Loaded ModuleTable::Load(const CodeObject& code, const std::string& owner) {
     const TargetProperties& target = device_.Info().target;
     if (!target.Runs(code.Target())) {
         throw Error(fmt::format("code for {} does not run on this device, a {}", code.Target().DbId(), target.DbId()));
     }
-    // The key keeps apart two programs that compile to the same bytes: each has its own variables.
-    auto identity = code.Key() + Fingerprint(code.Image());
-    if (!request.empty() && HasVariables(code)) identity += request;
+    const auto identity = !owner.empty() && HasVariables(code) ? owner : code.Key() + Fingerprint(code.Image());
     std::unique_lock table_lock(mutex_);
     if (slots_.size() >= sweep_at_) {
         std::erase_if(slots_, [](const auto& entry) {

@@ -52,8 +52,8 @@ public:
     /// Throws if the device does not run `code`.
     ///
     /// One code object may answer several requests, depending on what the cache happens to hold. So if it has
-    /// variables, only loads that give the same `request` share a module.
-    Loaded Load(const CodeObject& code, std::string_view request);
+    /// variables, the loads that share a module are those that give the same `owner`, unless that is empty.
+    Loaded Load(const CodeObject& code, const std::string& owner);
 
 private:
     /// Its lock makes those who want one module wait for one load, without holding up the others.

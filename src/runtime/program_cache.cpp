@@ -3,22 +3,36 @@
 #include <algorithm>
 #include <ranges>
 
+#include "src/dialect/provenance.hpp"
 #include "src/object/kernel_name.hpp"
 #include "src/source/registry.hpp"
+#include "support/paths.hpp"
 
 namespace olc::detail {
 
 struct ProgramCache::Entry {
     Names instances;
     /// Deferred: the first thread to wait does the work, and the others wait for it.
-    std::shared_future<std::shared_ptr<Module>> module;
-    /// Of the registered sources when it was asked for. Empty for a program that the app added, which serves all.
-    std::optional<std::uint64_t> generation;
+    std::shared_future<LoadedProgram> program;
+    std::string name;
+    /// The registered sources are known to be as it read them up to this generation.
+    mutable std::atomic<std::uint64_t> generation = RegistryGeneration();
     std::atomic<bool> loaded = false;
+    bool serves_all = false;  ///< the app added it
 
-    bool IsCurrent() const { return !generation || *generation == RegistryGeneration(); }
+    /// What it reads is not known until it is loaded, so it counts as current until then.
+    bool IsCurrent() const {
+        const auto now = RegistryGeneration();
+        if (!loaded || generation == now || !program.get().provenance) return true;
+        const auto matters = [&, source = NormalPath(name)](const std::string& registered) {
+            return registered == source || program.get().provenance->LooksUp(registered);
+        };
+        if (AnyRegisteredSince(generation, matters)) return false;
+        generation = now;
+        return true;
+    }
     bool Serves(const Names& wanted) const {
-        return IsCurrent() && (!generation || std::ranges::includes(instances, wanted));
+        return (serves_all || std::ranges::includes(instances, wanted)) && IsCurrent();
     }
 };
 
@@ -35,11 +49,11 @@ ProgramCache::EntryPtr ProgramCache::Find(const PairView& key, const Names& inst
 }
 
 ProgramCache::EntryPtr ProgramCache::Insert(const PairView& key, Names instances,
-                                            std::shared_future<std::shared_ptr<Module>> module) {
+                                            std::shared_future<LoadedProgram> program) {
     auto entry = std::make_shared<Entry>();
     entry->instances = std::move(instances);
-    entry->module = std::move(module);
-    entry->generation = RegistryGeneration();
+    entry->program = std::move(program);
+    entry->name = key.first;
     return Obtain(entries_, key).emplace_back(std::move(entry));
 }
 
@@ -55,7 +69,7 @@ void ProgramCache::Drop(const PairView& key, const std::function<bool(const Entr
 
 std::shared_ptr<Module> ProgramCache::Await(const PairView& key, const EntryPtr& entry) {
     try {
-        auto module = entry->module.get();
+        auto module = entry->program.get().module;
         // Only now do the older entries go: a program that did not change has found its module, and its variables.
         if (!entry->loaded.exchange(true)) {
             Drop(key, [&](const Entry& old) { return !old.IsCurrent() && entry->Serves(old.instances); });
@@ -67,7 +81,8 @@ std::shared_ptr<Module> ProgramCache::Await(const PairView& key, const EntryPtr&
     }
 }
 
-std::shared_ptr<Module> ProgramCache::Resolve(const PairView& key, const Names& instances, EntryPtr entry) {
+std::shared_ptr<Module> ProgramCache::Resolve(const PairView& key, const Names& instances, EntryPtr entry,
+                                              std::uint64_t generation) {
     for (;; entry = nullptr) {
         std::unique_lock lock(mutex_);
         if (!entry) entry = Find(key, instances);
@@ -79,15 +94,18 @@ std::shared_ptr<Module> ProgramCache::Resolve(const PairView& key, const Names& 
         }
         lock.unlock();
         try {
-            return Await(key, entry);
+            auto module = Await(key, entry);
+            if (entry->generation >= generation || entry->IsCurrent()) return module;
         } catch (const Error&) {
-            if (entry->instances == instances) throw;  // otherwise another's instance may be at fault
+            // Otherwise another's instance may be at fault, or a source that has since been replaced.
+            if (entry->instances == instances && entry->generation >= generation) throw;
         }
     }
 }
 
 std::shared_ptr<Module> ProgramCache::Get(std::string_view name, std::string_view params, std::string_view kernel) {
-    return Resolve({name, params}, IsTemplateInstance(kernel) ? Names{CanonicalName(kernel)} : Names(), nullptr);
+    return Resolve({name, params}, IsTemplateInstance(kernel) ? Names{CanonicalName(kernel)} : Names(), nullptr,
+                   RegistryGeneration());
 }
 
 bool ProgramCache::Has(std::string_view name, std::string_view params) {
@@ -103,27 +121,28 @@ std::vector<std::shared_ptr<Module>> ProgramCache::Loaded(std::string_view name,
     const std::scoped_lock lock(mutex_);
     if (const auto found = entries_.find(PairView(name, params)); found != entries_.end()) {
         for (const EntryPtr& entry : found->second) {
-            if (entry->loaded) modules.push_back(entry->module.get());
+            if (entry->loaded) modules.push_back(entry->program.get().module);
         }
     }
     return modules;
 }
 
 void ProgramCache::Add(std::string_view name, std::string_view params, std::shared_ptr<Module> module) {
-    std::promise<std::shared_ptr<Module>> ready;
-    ready.set_value(std::move(module));
+    std::promise<LoadedProgram> ready;
+    ready.set_value({std::move(module)});
     const PairView key(name, params);
     std::vector<EntryPtr> replaced;  // outlives the lock
     const std::scoped_lock lock(mutex_);
     replaced.swap(Obtain(entries_, key));
     const auto entry = Insert(key, {}, ready.get_future());
-    entry->generation.reset();
+    entry->serves_all = true;
     entry->loaded = true;
     ++additions_;
 }
 
 void ProgramCache::Prefetch(const std::vector<ProgramRequest>& requests, const Done& done) {
-    using Loads = std::vector<std::future<std::shared_ptr<Module>>>;
+    using Loads = std::vector<std::future<LoadedProgram>>;
+    const auto generation = RegistryGeneration();
     const auto missing = std::make_shared<std::vector<ProgramRequest>>();
     // The whole batch goes to the compiler at once, when the first of its programs is waited for.
     const auto batch = std::async(std::launch::deferred, [this, missing] {
@@ -145,9 +164,10 @@ void ProgramCache::Prefetch(const std::vector<ProgramRequest>& requests, const D
     // Here rather than in the background, so that the sources are read before the caller can change them.
     batch.wait();
     for (std::size_t index = 0; index < requests.size(); ++index) {
-        background_.Post([this, done, index, request = requests[index], entry = entries[index]] {
+        background_.Post([this, done, index, generation, request = requests[index], entry = entries[index]] {
             done(index, [&] {
-                auto module = Resolve({request.name, request.params}, InstancesAmong(request.kernels), entry);
+                auto module =
+                    Resolve({request.name, request.params}, InstancesAmong(request.kernels), entry, generation);
                 for (const auto& kernel : request.kernels) module->FindFunction(kernel);
                 return module;
             });

@@ -36,9 +36,11 @@ private:
     using Names = std::vector<std::string>;
 
     EntryPtr Find(const PairView& key, const Names& instances);
-    EntryPtr Insert(const PairView& key, Names instances, std::shared_future<std::shared_ptr<Module>> module);
-    /// Waits for `entry`, else for one that serves, else loads the program.
-    std::shared_ptr<Module> Resolve(const PairView& key, const Names& instances, EntryPtr entry);
+    EntryPtr Insert(const PairView& key, Names instances, std::shared_future<LoadedProgram> program);
+    /// Waits for `entry`, else for one that serves, else loads the program. The result is no older than the
+    /// registered sources of `generation`.
+    std::shared_ptr<Module> Resolve(const PairView& key, const Names& instances, EntryPtr entry,
+                                    std::uint64_t generation);
     /// Forgets the entry if it fails.
     std::shared_ptr<Module> Await(const PairView& key, const EntryPtr& entry);
     /// Takes out the entries of `key` for which `unwanted` holds.

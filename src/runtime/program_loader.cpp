@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "src/dialect/program_source.hpp"
 #include "src/config/settings.hpp"
+#include "src/dialect/program_source.hpp"
+#include "src/dialect/provenance.hpp"
 #include "src/object/formats.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
@@ -41,9 +42,7 @@ std::shared_ptr<const ProgramLoader::Service> ProgramLoader::ServiceFor(const Co
 }
 
 ProgramLoader::ProgramLoader(Device& device, ModuleTable& modules, const CompilerOptions& options)
-    : device_(device), modules_(modules), service_(ServiceFor(options)) {}
-
-const Compiler& ProgramLoader::GetCompiler() const { return service_->compiler; }
+    : device_(device), modules_(modules), service_(ServiceFor(options)), compiler_(service_->compiler.Share()) {}
 
 CompileRequest ProgramLoader::ForDevice(const ProgramRequest& request) const {
     return {.source = request.name,
@@ -53,9 +52,25 @@ CompileRequest ProgramLoader::ForDevice(const ProgramRequest& request) const {
             .accept_compatible_target = true};
 }
 
+/// For a chip that the compiler does not know, it gives PTX.
+CodeObject ProgramLoader::Assembled(const CodeObject& code) const {
+    if (code.Image().starts_with(ELFMAG)) return code;
+    auto contents = ReadImage(device_.Assemble(code.Image()));
+    for (KernelInfo& kernel : contents.kernels) {
+        const KernelInfo& compiled = code.Kernel(kernel.symbol);
+        kernel.instances = compiled.instances;
+        kernel.arguments = compiled.arguments;
+    }
+    contents.log = code.Log();
+    contents.origin = code.GetOrigin();
+    contents.key = code.Key();
+    contents.provenance = code.GetProvenance();
+    return CodeObject(std::move(contents));
+}
+
 std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code, const std::string& name,
-                                            std::string_view request) const {
-    auto [module, is_new] = modules_.Load(code, request);
+                                            const std::string& owner) const {
+    auto [module, is_new] = modules_.Load(Assembled(code), owner);
     if (is_new && !code.Log().empty()) {
         service_->settings.log.Write(LogLevel::Warning, "{} compiled with warnings:\n{}", name, Trim(code.Log()));
     }
@@ -64,7 +79,12 @@ std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code, const std::s
 
 std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code) const {
     // What the app asked the compiler for is not known here, so only copies of one result share their variables.
-    return Load(code, "a program", code.Key().empty() ? "" : fmt::to_string(fmt::ptr(&code.Image())));
+    return Load(code, "a program", code.GetProvenance() ? fmt::to_string(fmt::ptr(code.GetProvenance())) : "");
+}
+
+LoadedProgram ProgramLoader::Load(const CodeObject& code, const ProgramRequest& request) const {
+    const auto& provenance = code.GetProvenance();
+    return {Load(code, request.name, ShortHex(provenance->identity) + Join(request.kernels, ";")), provenance};
 }
 
 std::shared_ptr<Module> ProgramLoader::LoadFile(const std::string& name) const {
@@ -81,25 +101,24 @@ std::shared_ptr<Module> ProgramLoader::LoadFile(const std::string& name) const {
     }
 }
 
-std::shared_ptr<Module> ProgramLoader::Load(const ProgramRequest& request) const {
-    if (NamesCodeObject(request.name)) return LoadFile(request.name);
-    return Load(GetCompiler().Compile(ForDevice(request)), request.name, Join(request.kernels, ";"));
+LoadedProgram ProgramLoader::Load(const ProgramRequest& request) const {
+    if (NamesCodeObject(request.name)) return {LoadFile(request.name)};
+    return Load(GetCompiler().Compile(ForDevice(request)), request);
 }
 
-std::vector<std::future<std::shared_ptr<Module>>> ProgramLoader::Start(
-    const std::vector<ProgramRequest>& requests) const {
+std::vector<std::future<LoadedProgram>> ProgramLoader::Start(const std::vector<ProgramRequest>& requests) const {
     std::vector<CompileRequest> sources;
     for (const auto& request : requests) {
         if (!NamesCodeObject(request.name)) sources.push_back(ForDevice(request));
     }
     auto compiles = GetCompiler().CompileBatchAsync(sources);
     auto compile = compiles.begin();
-    std::vector<std::future<std::shared_ptr<Module>>> loads;
+    std::vector<std::future<LoadedProgram>> loads;
     loads.reserve(requests.size());
     for (const auto& request : requests) {
         auto pending = NamesCodeObject(request.name) ? std::future<CodeObject>() : std::move(*compile++);
         loads.push_back(std::async(std::launch::deferred, [this, request, code = std::move(pending)]() mutable {
-            return code.valid() ? Load(code.get(), request.name, Join(request.kernels, ";")) : LoadFile(request.name);
+            return code.valid() ? Load(code.get(), request) : Load(request);
         }));
     }
     return loads;

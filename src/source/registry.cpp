@@ -16,6 +16,8 @@ struct Registry {
     SourceMap sources;
     std::shared_ptr<const SourceMap> snapshot;  ///< made when it is first asked for
     std::atomic<std::uint64_t> generation = 0;
+    std::map<std::string, std::uint64_t> generations;  ///< of each name's last change
+    std::map<std::uint64_t, std::string> changes;      ///< the same, by generation
 };
 
 Registry& TheRegistry() {
@@ -33,11 +35,15 @@ void RegisterSource(const std::string& name, std::string text) {
     auto& registry = TheRegistry();
     const ForkGuard guard;
     const std::scoped_lock lock(registry.mutex);
-    auto& slot = registry.sources[NormalPath(name)];
+    const auto path = NormalPath(name);
+    auto& slot = registry.sources[path];
     if (slot && slot->Original().digest == source->Original().digest) return;
     slot = std::move(source);
     registry.snapshot = nullptr;
-    ++registry.generation;
+    const auto generation = registry.generation + 1;
+    registry.changes.erase(std::exchange(registry.generations[path], generation));
+    registry.changes[generation] = path;
+    registry.generation = generation;
 }
 
 std::shared_ptr<const SourceMap> RegisteredSources() {
@@ -50,6 +56,14 @@ std::shared_ptr<const SourceMap> RegisteredSources() {
 }
 
 std::uint64_t RegistryGeneration() { return TheRegistry().generation.load(std::memory_order_acquire); }
+
+bool AnyRegisteredSince(std::uint64_t generation, const std::function<bool(const std::string&)>& matters) {
+    auto& registry = TheRegistry();
+    const ForkGuard guard;
+    const std::scoped_lock lock(registry.mutex);
+    return std::any_of(registry.changes.upper_bound(generation), registry.changes.end(),
+                       [&](const auto& change) { return matters(change.second); });
+}
 
 SharedText FindBuiltinSource(const std::string& name) {
     for (const auto& file : BuiltinFiles()) {

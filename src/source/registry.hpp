@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "src/source/source_text.hpp"
@@ -10,6 +11,8 @@ namespace olc {
 std::shared_ptr<const SourceMap> RegisteredSources();
 /// Grows whenever a registration could change a program, so that whoever holds loaded programs can tell.
 std::uint64_t RegistryGeneration();
+/// Whether a name that `matters` has got a new text since then. Names are normal paths.
+bool AnyRegisteredSince(std::uint64_t generation, const std::function<bool(const std::string&)>& matters);
 
 struct EmbeddedFile {
     std::string_view name, text;

@@ -44,6 +44,12 @@ Words WordsOf(std::string_view text) {
     return words;
 }
 
+/// What stands between a word and the next.
+std::string_view GapAfter(const Words& words, std::size_t index) {
+    if (index + 1 == words.size()) return {};
+    return {words[index].data() + words[index].size(), words[index + 1].data()};
+}
+
 bool FollowsOnly(std::string_view text, std::size_t at, char mark) {
     const auto before = at == 0 ? kNowhere : text.find_last_not_of(" \t", at - 1);
     return before == kNowhere ? mark == '\n' : text[before] == mark;
@@ -73,6 +79,45 @@ bool MentionsClock(std::string_view text) {
     return Contains(text, "R\"") || std::ranges::any_of(WordsOf(text), [](std::string_view word) {
                return IsOneOf(word, {"__DATE__", "__TIME__", "__TIMESTAMP__"});
            });
+}
+
+Words KernelNames(std::string_view text) {
+    constexpr std::size_t kMostWordsBeforeName = 64;
+    if (!Contains(text, "__global__")) return {};
+    const auto words = WordsOf(text);
+    Words names;
+    for (std::size_t start = 0; start < words.size(); ++start) {
+        if (words[start] != "__global__") continue;
+        bool returns_void = start > 0 && words[start - 1] == "void";
+        std::ptrdiff_t depth = 0;
+        for (auto at = start; at < std::min(words.size(), start + kMostWordsBeforeName); ++at) {
+            const auto word = words[at];
+            auto rest = text.substr(word.data() + word.size() - text.data());
+            rest.remove_prefix(std::min(rest.find_first_not_of(" \t\n\\"), rest.size()));
+            if (returns_void && depth == 0 && rest.starts_with('(') && !word.starts_with("__") &&
+                !IsOneOf(word, {"noexcept", "requires", "throw", "alignas", "asm"})) {
+                names.push_back(word);
+            }
+            returns_void |= word == "void";
+            const auto gap = GapAfter(words, at);
+            if (gap.find_first_of("{;#") != kNowhere) break;
+            depth += std::ranges::count(gap, '(') - std::ranges::count(gap, ')');
+        }
+    }
+    return names;
+}
+
+Words NamespaceNames(std::string_view text) {
+    const auto words = WordsOf(text);
+    Words names;
+    for (std::size_t at = 0; at + 1 < words.size(); ++at) {
+        if (words[at] != "namespace" || (at > 0 && words[at - 1] == "using") || Contains(GapAfter(words, at), "{"))
+            continue;
+        do {
+            names.push_back(words[++at]);
+        } while (GapAfter(words, at) == "::");
+    }
+    return names;
 }
 
 std::vector<OpeningInclude> OpeningIncludes(std::string_view text) {

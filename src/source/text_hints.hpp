@@ -15,6 +15,11 @@ bool Mentions(std::string_view text, std::string_view word);
 /// Whether it has __DATE__, __TIME__ or __TIMESTAMP__ outside a comment.
 bool MentionsClock(std::string_view text);
 
+/// The names that seem to be declared as kernels.
+std::vector<std::string_view> KernelNames(std::string_view text);
+/// The namespaces that it seems to open, in order.
+std::vector<std::string_view> NamespaceNames(std::string_view text);
+
 struct OpeningInclude {
     std::string_view name;
     bool quoted;

@@ -67,8 +67,7 @@ std::string Comgr::RunFrontEnd(const std::string& target, const std::vector<std:
     Check(api_.amd_comgr_create_action_info(&action.object));
     Check(api_.amd_comgr_action_info_set_isa_name(action.object, (std::string(kIsaPrefix) + target).c_str()));
     Check(api_.amd_comgr_action_info_set_language(action.object, AMD_COMGR_LANGUAGE_HIP));
-    Check(api_.amd_comgr_action_info_set_option_list(action.object, Pointers(arguments).data(),
-                                                     arguments.size()));
+    Check(api_.amd_comgr_action_info_set_option_list(action.object, Pointers(arguments).data(), arguments.size()));
     Check(
         api_.amd_comgr_do_action(AMD_COMGR_ACTION_COMPILE_SOURCE_TO_BC, action.object, inputs.object, outputs.object));
 

@@ -12,7 +12,8 @@ namespace {
 
 /// Each part of `text` that may be a path: between separators, or from the first slash of such a part.
 void AddPaths(std::string_view text, std::vector<std::string>& paths) {
-    for (std::size_t start = 0; start < text.size(); start = std::min(text.find_first_of("=, ", start), text.size()) + 1) {
+    for (std::size_t start = 0; start < text.size();
+         start = std::min(text.find_first_of("=, ", start), text.size()) + 1) {
         const auto rest = text.substr(start);
         for (auto part : {rest, rest.substr(0, rest.find_first_of(", "))}) {
             if (part.starts_with('-')) part.remove_prefix(std::min(part.find('/'), part.size()));
@@ -68,7 +69,8 @@ std::optional<Route> ComgrFiles::operator()(Interceptor& interceptor, std::strin
         return std::nullopt;
     }
     // A precompiled header names the files of the worker that made it, and from C++20 it may have an index.
-    if ((Contains(path, "/olc-worker-") && Contains(path, "/comgr-")) || path.ends_with("modules.idx")) return Route{Route::Kind::Nothing};
+    if ((Contains(path, "/olc-worker-") && Contains(path, "/comgr-")) || path.ends_with("modules.idx"))
+        return Route{Route::Kind::Nothing};
     if (!in_driver_ || path.starts_with(protocol::kVirtualRoot)) return std::nullopt;
     return AskForDriver(interceptor, path);
 }

@@ -6,11 +6,11 @@
 #include <hip/hiprtc.h>
 #include <unistd.h>
 
-#include "support/file.hpp"
 #include "src/worker/backend.hpp"
 #include "src/worker/comgr.hpp"
-#include "src/worker/pch_trim.hpp"
 #include "src/worker/comgr_files.hpp"
+#include "src/worker/pch_trim.hpp"
+#include "support/file.hpp"
 
 namespace olc::worker {
 namespace {
@@ -94,8 +94,8 @@ private:
     Outcome Compile(const Job& job, const Strings& arguments, decltype(Hiprtc::hiprtcGetCodeSize) get_size,
                     decltype(Hiprtc::hiprtcGetCode) get_bytes) const {
         hiprtcProgram program = nullptr;
-        auto result =
-            api_.hiprtcCreateProgram(&program, job.command.source.c_str(), job.command.name.c_str(), 0, nullptr, nullptr);
+        auto result = api_.hiprtcCreateProgram(&program, job.command.source.c_str(), job.command.name.c_str(), 0,
+                                               nullptr, nullptr);
         if (result != HIPRTC_SUCCESS) throw Error(std::string("hipRTC failed: ") + api_.hiprtcGetErrorString(result));
         const std::unique_ptr<hiprtcProgram, decltype(api_.hiprtcDestroyProgram)> owner(&program,
                                                                                         api_.hiprtcDestroyProgram);

@@ -33,6 +33,12 @@ std::string TakeOutput() {
     return ::ftruncate(file.Get(), 0) == 0 ? text : std::string();
 }
 
+/// A job that has lost its files may have taken a header for missing, so its outcome is worthless.
+Outcome UnlessDirectoryIsGone(Outcome outcome) {
+    if (::access(kOutputFile, F_OK) == 0) return outcome;
+    return {Outcome::Status::NoWorker, "the compile worker's directory was removed"};
+}
+
 std::unique_ptr<Backend> Load([[maybe_unused]] const protocol::Job& job) {
 #ifdef OLC_WITH_HIP
     if (job.command.vendor == Vendor::Amd) return LoadHiprtc(job.libraries);
@@ -60,7 +66,7 @@ std::unique_ptr<Backend> Load([[maybe_unused]] const protocol::Job& job) {
             outcome = {Outcome::Status::Refused, error.what()};
         }
         if (const auto printed = TakeOutput(); outcome.status == Outcome::Status::Failed) outcome.log += printed;
-        Send(outcome);
+        Send(UnlessDirectoryIsGone(std::move(outcome)));
     }
     ::_exit(0);
 }
@@ -83,13 +89,16 @@ void Supervise(pid_t app) {
     constexpr int kCheckMilliseconds = 200;
     const File signal_file(::signalfd(-1, &signals, SFD_CLOEXEC));
     pollfd watches[] = {{protocol::kSocket, POLLRDHUP, 0}, {signal_file.Get(), POLLIN, 0}};
-    while (::getppid() == app && ::poll(watches, std::size(watches), kCheckMilliseconds) <= 0) continue;
+    // A debugging tool puts a launcher of its own between the app and its children.
+    const bool is_own_child = ::getppid() == app;
+    const auto app_lives = [&] { return is_own_child ? ::getppid() == app : ::kill(app, 0) == 0 || errno != ESRCH; };
+    while (app_lives() && ::poll(watches, std::size(watches), kCheckMilliseconds) <= 0) continue;
     ::kill(child, SIGKILL);
     int status = 0;
     ::waitpid(child, &status, 0);
     const auto cause = WIFSIGNALED(status) ? std::string(::strsignal(WTERMSIG(status)))
                                            : "exit status " + std::to_string(WEXITSTATUS(status));
-    Send(Outcome{Outcome::Status::Crashed, cause + "\n" + TakeOutput()});
+    Send(UnlessDirectoryIsGone({Outcome::Status::Crashed, cause + "\n" + TakeOutput()}));
 }
 
 /// The app's descriptors must not stay open here: a pipe that it writes to would never end.
@@ -119,7 +128,7 @@ int main(int count, char** words) {
         worker::Supervise(std::stoi(words[2]));
         return 0;
     } catch (const std::exception& error) {
-        worker::Send(protocol::Outcome{protocol::Outcome::Status::Refused, error.what()});
+        worker::Send(protocol::Outcome{protocol::Outcome::Status::NoWorker, error.what()});
         return 1;
     }
 }

@@ -1,13 +1,14 @@
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 
 #include <fcntl.h>
 #include <nvrtc.h>
 
-#include "support/shared_library.hpp"
 #include "src/worker/backend.hpp"
 #include "src/worker/interceptor.hpp"
+#include "support/shared_library.hpp"
 
 namespace olc::worker {
 namespace {
@@ -28,6 +29,8 @@ struct Nvrtc {
     OLC_IMPORT(nvrtcGetProgramLog);
     OLC_IMPORT(nvrtcGetCUBINSize);
     OLC_IMPORT(nvrtcGetCUBIN);
+    OLC_IMPORT(nvrtcGetPTXSize);
+    OLC_IMPORT(nvrtcGetPTX);
     OLC_IMPORT(nvrtcGetLoweredName);
 };
 
@@ -47,9 +50,14 @@ public:
 
     Outcome Run(const protocol::Job& job) override {
         const auto& command = job.command;
-        CheckTarget(command.target);
+        const int wanted = std::stoi(command.target.substr(3));
+        const auto known = KnownTargets(wanted);
+        const auto later = std::ranges::upper_bound(known, wanted);
+        const int chosen = later == known.begin() ? 0 : later[-1];
+        if (chosen != wanted && (chosen == 0 || !command.allows_earlier_target)) return Unknown(command.target, known);
         auto arguments = command.arguments;
-        arguments.push_back("--gpu-architecture=" + command.target);
+        arguments.push_back("--gpu-architecture=" +
+                            (chosen == wanted ? command.target : "sm_" + std::to_string(chosen)));
         if (version_ >= std::pair(12, 9)) arguments.emplace_back("--no-cache");
         // Making a precompiled header doubles a compile's time, so it waits for the second use of its includes.
         if (version_ >= std::pair(12, 8) && ++uses_[job.pch.opening] > 1 && !job.pch.name.empty()) {
@@ -76,6 +84,7 @@ public:
             return outcome;
         }
         outcome.output = Fetch(program, api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN);
+        if (chosen / 10 != wanted / 10) outcome.ptx = FetchText(program, api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);
         outcome.dated = Outcome::Dated::Perhaps;  // NVRTC asks for the date whether it is used or not
         outcome.used_pch = outcome.log.find("using precompiled header file") != std::string::npos;
         for (const auto& instance : command.instances) {
@@ -91,15 +100,21 @@ private:
         if (result != NVRTC_SUCCESS) throw Error(std::string("NVRTC failed: ") + api_.nvrtcGetErrorString(result));
     }
 
-    void CheckTarget(const std::string& target) const {
+    /// In rising order. Embedded chips are left out unless one is `wanted`: their code runs on no other.
+    std::vector<int> KnownTargets(int wanted) const {
         int count = 0;
         Check(api_.nvrtcGetNumSupportedArchs(&count));
         std::vector<int> known(count);
         Check(api_.nvrtcGetSupportedArchs(known.data()));
-        if (std::ranges::count(known, std::stoi(target.substr(3))) > 0) return;
+        constexpr std::array kEmbedded{53, 62, 72, 87, 88, 101, 110};
+        std::erase_if(known, [&](int chip) { return chip != wanted && std::ranges::count(kEmbedded, chip) > 0; });
+        return known;
+    }
+
+    static Outcome Unknown(const std::string& target, const std::vector<int>& known) {
         std::string message = "the installed NVRTC does not know target " + target + "; it knows";
         for (const int capability : known) message += " sm_" + std::to_string(capability);
-        throw Error(message);
+        return {Outcome::Status::UnknownTarget, message};
     }
 
     Nvrtc api_;

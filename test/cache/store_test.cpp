@@ -90,7 +90,8 @@ TEST_F(StoreTest, ARecordIsTheMergeOfAllTiers) {
         host.Put(std::array{RecordOf(item, item)});
         host.Flush();
     }
-    BinaryCache cache({.placement = {directory_ / "shared", true, {directory_.Path()}}, .bundles = {directory_ / "bundle"}}, log_);
+    BinaryCache cache(
+        {.placement = {directory_ / "shared", true, {directory_.Path()}}, .bundles = {directory_ / "bundle"}}, log_);
     cache.Put(std::array{RecordOf(4, 4)}, Reach::Machine);
     EXPECT_EQ(Record(cache.Get(SampleKey(0))->entry).Items().size(), 1U);
     EXPECT_EQ(Record(cache.Get(std::vector{SampleKey(0)}, Reach::Cluster)[0]->entry).Items().size(), 4U);

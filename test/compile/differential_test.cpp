@@ -28,7 +28,8 @@ public:
     Generator(unsigned seed, bool is_amd) : random_(seed), is_amd_(is_amd) {}
 
     Tree First() {
-        Tree tree{{{"src/k.hip", "constexpr unsigned kTrace[] = {\n" + Include(0) + Include(0) + Include(0) + Include(0) + kEnd}},
+        Tree tree{{{"src/k.hip",
+                    "constexpr unsigned kTrace[] = {\n" + Include(0) + Include(0) + Include(0) + Include(0) + kEnd}},
                   {{"alias", "a"}}};
         for (int count = 0; count < 12; ++count) WriteHeader(tree);
         for (int count = 0; count < 3; ++count) AddOption(tree);
@@ -93,18 +94,22 @@ extern "C" __global__ void k(unsigned* out, float* x) { constexpr unsigned kHash
         body += Include(index + 1);
         const auto guarded = fmt::format("#ifndef IN_{0}\n#define IN_{0}\n", number);
         if (Below(3) == 0) {
-            body += guarded + fmt::format("#if __has_include_next(<{0}>)\n#include_next <{0}>\n#endif\n#endif\n", kNames[index]);
+            body += guarded +
+                    fmt::format("#if __has_include_next(<{0}>)\n#include_next <{0}>\n#endif\n#endif\n", kNames[index]);
         }
         const auto path = Place(kNames[index]);
         tree.links.erase(path);
-        tree.files[path] = Pick({body, "#pragma once\n" + body, fmt::format("#ifndef G_{0}\n#define G_{0}\n{1}#endif\n", number, body)});
+        tree.files[path] = Pick(
+            {body, "#pragma once\n" + body, fmt::format("#ifndef G_{0}\n#define G_{0}\n{1}#endif\n", number, body)});
     }
 
     void AddOption(Tree& tree) {
         const auto kind = is_amd_ ? Pick({"-I", "-I", "-I", "-iquote", "-isystem", "-idirafter"}) : "-I";
-        const auto other = is_amd_ ? Pick({"-DM=1", "-DM=2", "-UM", "-O2", "-O3", "-Ofast", "-ffp-contract=off", "-ffp-contract=fast"})
-                                   : Pick({"-DM=1", "--fmad=false", "--fmad=true", "--prec-div=false"});
-        tree.options.push_back(Below(4) == 0 ? other : kind + Pick({"@a", "@b", "@c", "@src", "@alias", "@a/sub", "@none"}));
+        const auto other =
+            is_amd_ ? Pick({"-DM=1", "-DM=2", "-UM", "-O2", "-O3", "-Ofast", "-ffp-contract=off", "-ffp-contract=fast"})
+                    : Pick({"-DM=1", "--fmad=false", "--fmad=true", "--prec-div=false"});
+        tree.options.push_back(Below(4) == 0 ? other
+                                             : kind + Pick({"@a", "@b", "@c", "@src", "@alias", "@a/sub", "@none"}));
     }
 
     std::mt19937 random_;
@@ -138,9 +143,12 @@ TEST_P(DifferentialTest, EditedTreesAlwaysGiveThePlainCompilersCode) {
             const auto folder = fmt::format("{}-{}/", seed, step);
             const auto options = Lay(history.back(), folder);
             SCOPED_TRACE(fmt::format("seed {}, step {}: {}", seed, step, Join(options, " ")));
-            const auto plain = CompilePlainly(directory_.Write("plain.hip", "#include \"" + directory_ / folder + "src/k.hip\"\n"), options);
+            const auto plain = CompilePlainly(
+                directory_.Write("plain.hip", "#include \"" + directory_ / folder + "src/k.hip\"\n"), options);
             std::string code;
-            const auto error = ErrorOf([&] { code = MachineCode(compiler.Compile(Request(folder + "src/k.hip", Join(options, " "))).Image()); });
+            const auto error = ErrorOf([&] {
+                code = MachineCode(compiler.Compile(Request(folder + "src/k.hip", Join(options, " "))).Image());
+            });
             ASSERT_EQ(plain.status == 0, error == "no error") << plain.err << error;
             ASSERT_TRUE(plain.status != 0 || code == MachineCode(plain.out));
 

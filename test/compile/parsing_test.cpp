@@ -2,8 +2,8 @@
 
 #include <olc/manifest.hpp>
 
-#include "src/dialect/options.hpp"
 #include "src/config/settings.hpp"
+#include "src/dialect/options.hpp"
 #include "src/object/formats.hpp"
 #include "src/source/text_hints.hpp"
 #include "support/text.hpp"
@@ -108,16 +108,19 @@ TEST(TextHints, OpeningIncludesEndAtAnythingButAComment) {
         const auto found = OpeningIncludes(text);
         ASSERT_EQ(found.size(), lines.size()) << text;
         for (std::size_t index = 0; index < found.size(); ++index) {
-            ASSERT_EQ(std::pair(found[index].name, found[index].line), std::pair(std::string_view("yes"), lines[index])) << text;
+            ASSERT_EQ(std::pair(found[index].name, found[index].line), std::pair(std::string_view("yes"), lines[index]))
+                << text;
         }
     }
 }
 
 TEST(TextHints, AMacroIsTestedThroughOthersToo) {
-    const TestedMacros tested({"#if LEVEL(1) > 2 && defined(FLAG) // COMMENT\n#endif\n#ifndef HELPER\n#undef GONE\n",
-                               "#define LEVEL(N) (N + \\\n INNER)\n#define INNER DEEP\n#define HELPER template <class T>\n"
-                               "#define FLAG VALUE\n#include HEADER\nint CODE; // # if TRAILING\n"});
-    for (const char* name : {"LEVEL", "FLAG", "HELPER", "GONE", "INNER", "DEEP", "HEADER"}) EXPECT_TRUE(tested.Has(name)) << name;
+    const TestedMacros tested(
+        {"#if LEVEL(1) > 2 && defined(FLAG) // COMMENT\n#endif\n#ifndef HELPER\n#undef GONE\n",
+         "#define LEVEL(N) (N + \\\n INNER)\n#define INNER DEEP\n#define HELPER template <class T>\n"
+         "#define FLAG VALUE\n#include HEADER\nint CODE; // # if TRAILING\n"});
+    for (const char* name : {"LEVEL", "FLAG", "HELPER", "GONE", "INNER", "DEEP", "HEADER"})
+        EXPECT_TRUE(tested.Has(name)) << name;
     for (const char* name : {"COMMENT", "N", "T", "VALUE", "CODE", "TRAILING"}) EXPECT_FALSE(tested.Has(name)) << name;
 }
 
@@ -125,7 +128,10 @@ TEST(TextHints, StayInsideAnyText) {
     std::mt19937 random(4);
     int dated = 0;
     for (int round = 0; round < 20000; ++round) {
-        const auto text = RandomText(random, {"#", "include", "if", "define", "embed", "__TIME__", "(", "<", ">", "\"", "\\", "\n", "/", "*", "a", " "}, 16);
+        const auto text = RandomText(
+            random,
+            {"#", "include", "if", "define", "embed", "__TIME__", "(", "<", ">", "\"", "\\", "\n", "/", "*", "a", " "},
+            16);
         for (const auto& include : OpeningIncludes(text)) ASSERT_TRUE(Contains(text, include.name)) << text;
         ASSERT_FALSE(TestedMacros({text}).Has("b")) << text;
         ASSERT_TRUE(!MayEmbedFiles(text) || Contains(text, "embed")) << text;

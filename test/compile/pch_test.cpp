@@ -37,7 +37,8 @@ protected:
     PchTest() { options_.jobs = 1; }
 
     void ExpectSameAsPlain(const CompileRequest& request, const CodeObject& code) const {
-        std::vector<std::string> options{"--offload-arch=" + request.target, "-I" + SourcePath("bench/corpus"), "-cuid=0"};
+        std::vector<std::string> options{"--offload-arch=" + request.target, "-I" + SourcePath("bench/corpus"),
+                                         "-cuid=0"};
         std::ranges::move(SplitWords(request.params), std::back_inserter(options));
         const auto plain = CompilePlainly(request.source, options);
         ASSERT_EQ(plain.status, 0) << plain.err;
@@ -105,7 +106,7 @@ TEST_P(PchTest, ALaterProcessReusesItAndGetsTheSameBytesAsWithout) {
 }
 
 TEST_P(PchTest, TheStandardLibraryIsPrecompiledWithTheSameBytesAndKey) {
-    for (const char* params : {"", "-std=c++20", "-g"}) {
+    for (const char* params : {"", "-std=c++20", "-gline-tables-only"}) {
         const auto request = Request(SourcePath("test/inputs/std_containers.hip"), params);
         options_.disable_pch = options_.disable_cache = false;
         const Compiler compiler(options_);
@@ -118,8 +119,20 @@ TEST_P(PchTest, TheStandardLibraryIsPrecompiledWithTheSameBytesAndKey) {
     }
 }
 
+TEST_P(PchTest, DebugInfoDoesNotDependOnIt) {
+    for (const char* name : {"std_containers.hip", "names.hip"}) {
+        const auto request = Request(SourcePath("test/inputs/") + name, "-g");
+        options_.disable_pch = options_.disable_cache = false;
+        const auto with = CompileOnce(request);
+        options_.disable_pch = options_.disable_cache = true;
+        EXPECT_TRUE(with.Image() == CompileOnce(request).Image()) << name;
+    }
+}
+
 TEST_P(PchTest, AUsersHeaderReplacesOneThatIsPrecompiled) {
-    directory_.Write("k.hip", "#include <array>\n#ifndef NAME\n#define NAME precompiled\n#endif\nextern \"C\" __global__ void NAME() {}");
+    directory_.Write(
+        "k.hip",
+        "#include <array>\n#ifndef NAME\n#define NAME precompiled\n#endif\nextern \"C\" __global__ void NAME() {}");
     const auto request = Request("k.hip", "-I" + directory_ / "mine");
     const Compiler compiler(options_);
     EXPECT_EQ(compiler.Compile(request).Kernels().at(0).symbol, "precompiled");

@@ -14,13 +14,29 @@ OLC_RUN_ON(RecordingTest, {Hiprtc6(), Nvrtc()});
 
 TEST_P(RecordingTest, ReplaysToTheKeysThatTheAppAskedFor) {
     const auto& target = compiler_.target;
-    directory_.Write("kernels/on_path.h", "#include <cassert>\n__device__ inline int Get(int x) { assert(x); return x; }\n");
+    directory_.Write("kernels/on_path.h",
+                     "#include <cassert>\n__device__ inline int Get(int x) { assert(x); return x; }\n");
     directory_.Write("forced.h", "#define FORCED 1\n");
     directory_.Write("file.hip", "#include <on_path.h>\n" + Kernel("Get(FORCED)"));
     const std::vector<CompileRequest> requests{
-        {"latin.hip", target, "-DNOTE=caf\xE9", {}, "#include \"l.h\"\n// caf\xE9\n" + Kernel(), {{"l.h", "// \xFF\n"}}},
-        {"probe.hip", target, "", {}, "#if !__has_include(\"only.h\")\n#error\n#endif\n" + Kernel(), {{"only.h", ""}, {"unread.h", "unread"}}},
-        {"macro.hip", target, "'-DPART=\"sub/p.h\"'", {}, "#include PART\n" + Kernel("P"), {{"sub/p.h", "#define P 2\n"}}},
+        {"latin.hip",
+         target,
+         "-DNOTE=caf\xE9",
+         {},
+         "#include \"l.h\"\n// caf\xE9\n" + Kernel(),
+         {{"l.h", "// \xFF\n"}}},
+        {"probe.hip",
+         target,
+         "",
+         {},
+         "#if !__has_include(\"only.h\")\n#error\n#endif\n" + Kernel(),
+         {{"only.h", ""}, {"unread.h", "unread"}}},
+        {"macro.hip",
+         target,
+         "'-DPART=\"sub/p.h\"'",
+         {},
+         "#include PART\n" + Kernel("P"),
+         {{"sub/p.h", "#define P 2\n"}}},
         {"units.hip", target, "'-DINIT={cu}'", {}, "constexpr int cu = 1, kUnits INIT;\n" + Kernel("kUnits")},
         Request("file.hip", "-include " + directory_ / "forced.h"),
         Request("file.hip", "-g -DFORCED=2")};
@@ -40,9 +56,13 @@ TEST_P(RecordingTest, ReplaysToTheKeysThatTheAppAskedFor) {
 
 TEST_P(RecordingTest, MakeReadsADepfileOfAllThatWasRead) {
     if (!IsInstalled("make")) GTEST_SKIP() << "make is not installed";
-    const std::vector read{directory_.Write("a=b/k.hip", "#define PART \"c:d/odd #$.h\"\n#include PART\n#if __has_include(\"probed.h\")\n#endif\n" + Kernel()),
-                           directory_.Write("a=b/c:d/odd #$.h", ""), directory_.Write("a=b/probed.h", "")};
-    const auto run = Execute(Tool("compile", {read[0], "--arch", compiler_.target, "--depfile", directory_ / "k.d", "--depfile-target", "out"}));
+    const std::vector read{
+        directory_.Write(
+            "a=b/k.hip",
+            "#define PART \"c:d/odd #$.h\"\n#include PART\n#if __has_include(\"probed.h\")\n#endif\n" + Kernel()),
+        directory_.Write("a=b/c:d/odd #$.h", ""), directory_.Write("a=b/probed.h", "")};
+    const auto run = Execute(Tool(
+        "compile", {read[0], "--arch", compiler_.target, "--depfile", directory_ / "k.d", "--depfile-target", "out"}));
     ASSERT_EQ(run.status, 0) << run.err;
     directory_.Write("Makefile", "include k.d\nout:\n\t$(info $^)\n");
     const auto listed = Execute({"make", "-C", directory_.Path()});

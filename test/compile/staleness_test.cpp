@@ -132,7 +132,8 @@ TEST_P(StalenessTest, SeesAHeaderAppearInADirectoryThatWasMissing) {
 }
 
 TEST_P(StalenessTest, TellsALinkFromACopy) {
-    directory_.Write("src/k.hip", "constexpr int kReads = 0\n#include \"one.h\"\n#include \"two.h\"\n;\n" + Kernel("kReads"));
+    directory_.Write("src/k.hip",
+                     "constexpr int kReads = 0\n#include \"one.h\"\n#include \"two.h\"\n;\n" + Kernel("kReads"));
     directory_.Write("src/one.h", "#pragma once\n+ 1\n");
     fs::create_symlink("one.h", directory_ / "src/two.h");
     const auto linked = CompileOnce(Request("src/k.hip"));
@@ -222,8 +223,9 @@ TEST_P(AmdStalenessTest, FollowsAFileThatAnUnknownOptionNames) {
 
 TEST_P(AmdStalenessTest, FollowsWhatTheAssemblerReadsByteForByte) {
     const auto data = directory_ / "data.txt";
-    WriteProgram(R"(__global__ void holder() { asm volatile(".incbin \")" + data + R"(\"\n.p2align 2"); })" "\n#define NAME k");
-    for (const char* text : {"first\nline", "first\r\nline"}) {
+    WriteProgram(R"(__global__ void holder() { asm volatile(".incbin \")" + data + "\\\"\"); }\n#define NAME k");
+    // Whole instructions: after an odd count of bytes, LLVM's assembler never ends.
+    for (const char* text : {"a\nb\nc\nd\n", "a\r\nb\r\nc\r\nd\r\n"}) {
         directory_.Write("data.txt", text);
         EXPECT_THAT(CompileOnce(Request("src/k.hip")).Image(), HasSubstr(text));
         EXPECT_TRUE(Hits(Request("src/k.hip")));

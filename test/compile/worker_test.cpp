@@ -1,4 +1,5 @@
 #include <csignal>
+#include <thread>
 
 #include <sched.h>
 
@@ -84,6 +85,46 @@ TEST_P(WorkerTest, OneThatWasKilledWhileIdleIsReplaced) {
     ::kill(worker.compiler, SIGKILL);
     ASSERT_TRUE(Eventually([&] { return worker.IsGone(); }));
     EXPECT_NO_THROW(compiler.Compile(Numbered(2)));
+}
+
+TEST_P(WorkerTest, OneWhoseDirectoryWasRemovedIsReplaced) {
+    const Compiler compiler(options_);
+    compiler.Compile(Numbered(1));
+    fs::remove_all(WorkerOf(::getpid()).directory);
+    EXPECT_NO_THROW(compiler.Compile(Numbered(2)));
+    EXPECT_EQ(compiler.Statistics().workers_started, 2U);
+}
+
+TEST_P(WorkerTest, TimeSpentSuspendedDoesNotCount) {
+    options_.time_limit = 4s;
+    Process app([&] { return static_cast<int>(CompileOnce(Numbered(1)).Kernels().size()); });
+    const auto worker = WorkerOf(app.Pid());
+    for (const pid_t process : {worker.compiler, app.Pid()}) ::kill(process, SIGSTOP);
+    std::this_thread::sleep_for(4500ms);
+    for (const pid_t process : {app.Pid(), worker.compiler}) ::kill(process, SIGCONT);
+    EXPECT_EQ(app.Wait().status, 1);
+}
+
+TEST_P(WorkerTest, CancelLeavesTheRequestsOfASharingCompilerAlone) {
+    const Compiler compiler(options_), other = compiler.Share();
+    auto cancelled = compiler.CompileAsync(Endless()), kept = other.CompileAsync(Numbered(1));
+    WorkerOf(::getpid());
+    compiler.Cancel();
+    EXPECT_THAT(ErrorOf([&] { cancelled.get(); }), HasSubstr("cancelled"));
+    EXPECT_NO_THROW(kept.get());
+}
+
+TEST_P(WorkerTest, ACancelledPrecompiledHeaderIsBuiltLater) {
+    options_.disable_pch = false;
+    const Compiler compiler(options_);
+    auto future = compiler.CompileAsync(Endless());
+    WorkerOf(::getpid());
+    compiler.Cancel();
+    future.wait();
+    auto request = Numbered(1);
+    request.params += std::string(" ") + kEndlessParams;
+    compiler.Compile(request);
+    EXPECT_EQ(compiler.Statistics().compiled_with_pch, 1U);
 }
 
 TEST_P(WorkerTest, DiesWithItsAppAndLeavesNothing) {

@@ -17,3 +17,6 @@ if(OLC_WITH_CUDA)
 endif()
 
 olc_add_test(runtime_gpu_test gpu_test.cpp $<$<BOOL:${OLC_WITH_CUDA}>:cuda_test.cpp>)
+if(OLC_WITH_CUDA)
+    add_dependencies(runtime_gpu_test older_nvrtc)
+endif()

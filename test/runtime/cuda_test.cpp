@@ -181,5 +181,17 @@ TEST_F(CudaFaultTest, BadPtxComesWithTheAssemblersLog) {
     EXPECT_THAT([&] { handle_->LoadProgram(ptx); }, ::testing::ThrowsMessage<CompileError>(HasSubstr("oops")));
 }
 
+TEST_F(CudaTest, AChipThatIsNewerThanNvrtcRunsPtx) {
+    auto options = OwnStream();
+    options.compiler.nvrtc_library = BuildPath("test/bin/libolder_nvrtc.so");
+    const Handle handle(options);
+    const Buffer<float> out(handle, 1);
+    const auto kernel = handle.LoadKernel(Gains(), "k<1 + 2>", "-DOLDER").WithBlocks(1, 1);
+    handle.SetVariable<float>(Gains(), "gain", 10, "-DOLDER");
+    kernel(out);
+    EXPECT_THAT(out.ToVector(), ElementsAre(30));
+    EXPECT_THROW(Load(handle, "store")(out), LaunchError);
+}
+
 }  // namespace
 }  // namespace olc::test

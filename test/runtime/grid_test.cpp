@@ -4,7 +4,6 @@
 
 #include <olc/shared_memory.hpp>
 
-#include "src/runtime/signature.hpp"
 #include "test/support/sandbox.hpp"
 
 namespace olc::test {
@@ -104,19 +103,6 @@ TEST(Grid, RefusesWhatHasNoAnswer) {
     EXPECT_THROW(detail::BlockForGrid(1, 0, 64, 1024), LaunchError);
     for (const double fraction : {0.0, -1.0, std::nan("")}) EXPECT_THROW(GridPolicy::Fraction(fraction), Error);
     for (const std::size_t count : {0, 4}) EXPECT_THROW(Dim3(std::vector<std::size_t>(count, 1)), LaunchError);
-}
-
-TEST(Signature, ShowsWhichArgumentsArePointers) {
-    const auto pointers = [](const char* signature, std::size_t count) {
-        std::vector<ArgumentInfo> arguments(count);
-        detail::MarkPointers(signature, arguments);
-        std::string marks;
-        for (const auto& argument : arguments) marks += argument.kind == ArgumentInfo::Kind::Pointer ? '*' : '-';
-        return marks;
-    };
-    EXPECT_EQ(pointers("void f<float*, 4>(float const*, unsigned long, Pair<int*, char*>, int**)", 4), "*--*");
-    EXPECT_EQ(pointers("(anonymous namespace)::f(void (*)(int*, int), int*)", 2), "-*");
-    EXPECT_EQ(pointers("plain", 1), "-");
 }
 
 }  // namespace

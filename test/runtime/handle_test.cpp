@@ -112,10 +112,14 @@ TEST_F(HandleTest, ComputeUnitsComeFromTheOptionThenTheVariable) {
     EXPECT_EQ(Handle(HandleOptions{.compute_units = 7}).GetMaxComputeUnits(), 7U);
 }
 
-TEST_F(HandleTest, HandlesWithDefaultCompilerOptionsShareACompiler) {
+TEST_F(HandleTest, HandlesWithDefaultCompilerOptionsShareWorkersAndCancelApart) {
+    const ScopedVariable cache("OLC_CACHE_DIR", directory_.Path()), library("OLC_HIPRTC_LIBRARY", compiler_.library);
     const Handle first, second(HandleOptions{.device = 1, .own_stream = true}), third(Options());
-    EXPECT_EQ(&first.GetCompiler(), &second.GetCompiler());
-    EXPECT_NE(&first.GetCompiler(), &third.GetCompiler());
+    auto loading = second.Prefetch({{Kernels()}});
+    first.GetCompiler().Cancel();
+    EXPECT_NO_THROW(loading[0].get());
+    EXPECT_EQ(first.GetCompiler().Statistics().compiled, 1U);
+    EXPECT_EQ(third.GetCompiler().Statistics().compiled, 0U);
 }
 
 TEST_F(HandleTest, AChildOfForkIsToldThatTheRuntimeIsUnusable) {

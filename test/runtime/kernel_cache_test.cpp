@@ -130,6 +130,44 @@ TEST_F(KernelCacheTest, AFailureLeavesNoTrace) {
     EXPECT_TRUE(handle.HasProgram(path, ""));
 }
 
+TEST_F(KernelCacheTest, ARegistrationReloadsOnlyTheProgramsThatLookItUp) {
+    const Handle handle(EmptyCache());
+    const auto write = [&](const std::string& name) {
+        return directory_.Write("k.hip",
+                                "#if __has_include(<late/extra.h>)\n#endif\n__global__ void " + name + "() {}");
+    };
+    const auto kernel_of = [&](const std::string& name) {
+        return handle.LoadProgram(name, "").GetCodeObject().Kernels().at(0).name;
+    };
+    const auto file = write("before");
+    RegisterSource("folder/main.hip", "#include \"../names/name.h\"\n__global__ void NAME() {}");
+    RegisterSource("names/name.h", "#define NAME first");
+    EXPECT_EQ(kernel_of(file), "before");
+    EXPECT_EQ(kernel_of("folder/main.hip"), "first");
+
+    write("after");
+    RegisterSource("names/name.h", "#define NAME second");
+    RegisterSource("extra.h", "");
+    EXPECT_TRUE(handle.HasProgram(file, ""));
+    EXPECT_EQ(kernel_of(file), "before");
+    EXPECT_EQ(kernel_of("folder/main.hip"), "second");
+
+    RegisterSource("late/extra.h", "");
+    EXPECT_EQ(kernel_of(file), "after");
+    RegisterSource(file, "__global__ void registered() {}");
+    EXPECT_EQ(kernel_of(file), "registered");
+}
+
+TEST_F(KernelCacheTest, ALoadThatBeganBeforeARegistrationDoesNotAnswerALaterCall) {
+    const Handle handle(EmptyCache());
+    for (const std::string old_text : {"__global__ void old() {}", "#error old"}) {
+        RegisterSource("racing.hip", old_text);
+        const auto loading = handle.Prefetch({{"racing.hip"}});
+        RegisterSource("racing.hip", "__global__ void fresh() {}");
+        EXPECT_NO_THROW(handle.LoadKernel("racing.hip", "fresh"));
+    }
+}
+
 TEST_F(KernelCacheTest, FollowsARegisteredSourceWhenItChanges) {
     const Handle handle(Options());
     const auto add = [&] { return handle.AddKernel("a", "c", "edited.hip", "edited", 1, 1, ""); };

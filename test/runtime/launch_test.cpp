@@ -1,3 +1,5 @@
+#include <olc/buffer.hpp>
+
 #include "support/bytes.hpp"
 #include "test/hip_stand_in/fixture.hpp"
 #include "test/runtime/kernels.hpp"
@@ -22,7 +24,7 @@ protected:
     KernelInvoke Volume() const { return handle_.AddKernel("", "", Input("struct_args.hip"), "volume", 1, 1, ""); }
 
     const Handle handle_{Options()};
-    int* const out_ = reinterpret_cast<int*>(0x1122334455667788);
+    void* const out_ = reinterpret_cast<void*>(0x1122334455667788);
 };
 
 TEST_F(LaunchTest, LaysOutEachByteAsTheMetadataSays) {
@@ -58,11 +60,42 @@ TEST_F(LaunchTest, PassesNullArraysAndNoArguments) {
     EXPECT_EQ(launches.at(2).arguments, "");
 }
 
+TEST_F(LaunchTest, RefusesAnotherTypeOfTheSameSize) {
+    RegisterSource("typed.hip", R"(
+        extern "C" __global__ void plain(const float*, float, size_t) {}
+        __global__ void mangled(const float*, float, size_t) {})");
+    const Buffer<float> floats(handle_, 1);
+    const Buffer<double> doubles(handle_, 1);
+    const Buffer<std::byte> bytes(handle_, 4);
+    enum class Count : long { One = 1 };
+    for (const char* name : {"plain", "mangled"}) {
+        const auto kernel = handle_.LoadKernel("typed.hip", name).WithBlocks(1, 1);
+        EXPECT_THAT([&] { kernel(floats, 2, 1UL); },
+                    Refused(name, "2 of 3 is a float, but was given a 32-bit integer"));
+        EXPECT_THAT([&] { kernel(doubles, 2.F, 1UL); },
+                    Refused(name, "1 of 3 is a pointer to a float, but was given a pointer to a double"));
+        EXPECT_THAT([&] { kernel(floats, 2.F, out_); },
+                    Refused(name, "3 of 3 is a 64-bit integer, but was given a pointer"));
+        EXPECT_THAT(
+            [&] {
+                kernel(std::vector<OpKernelArg>{floats, 2.F, 1.0});
+            },
+            Refused(name, "but was given a double"));
+
+        kernel(floats, 2.F, -1LL);
+        kernel(static_cast<const void*>(doubles.Data()), 2.F, Count::One);
+        kernel(bytes, std::array<char, 4>{}, 1UL);
+        kernel(std::vector<OpKernelArg>{nullptr, OpKernelArg::FromBytes("four", 4), 1L});
+    }
+    EXPECT_EQ(stand_in::Launches().size(), 8U);
+}
+
 TEST_F(LaunchTest, RefusesWrongArguments) {
     const auto volume = Volume();
     EXPECT_THAT([&] { volume('a', Extent{}, 1.0); }, Refused("volume", "takes 4 arguments, but was given 3"));
     EXPECT_THAT([&] { volume('a', Extent{}, 1.0F, out_); },
-                Refused("volume", "argument 3 of 4 has 8 bytes, but was given 4"));
+                Refused("volume", "argument 3 of 4 is a double, but was given a float"));
+    EXPECT_THAT([&] { volume('a', 1, 1.0, out_); }, Refused("volume", "argument 2 of 4 has 12 bytes, but was given 4"));
     EXPECT_THAT([&] { volume('a', Extent{}, 1.0, 7L); }, Refused("volume", "argument 4 of 4 is a pointer"));
     EXPECT_THAT([&] { volume(std::vector<OpKernelArg>{1, 2, 3, 4}); }, Refused("volume", "argument 1 of 4"));
     EXPECT_THAT(stand_in::Launches(), IsEmpty());

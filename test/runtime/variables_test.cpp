@@ -15,6 +15,14 @@ protected:
     }
 };
 
+TEST_F(VariablesTest, TwoHandlesShareThemWhicheverEntryAnswersEach) {
+    auto uncached = EmptyCache();
+    uncached.compiler.disable_cache = true;
+    const Handle first(EmptyCache()), second(uncached);
+    first.GetCompiler().Compile({Gains(), "gfx90a", "", {"k<1>", "k<2>"}});
+    EXPECT_EQ(Instance(first, "k<1>"), Instance(second, "k<1>"));
+}
+
 TEST_F(VariablesTest, WhatSharesThemFollowsFromTheAppsCallsAlone) {
     const auto hidden = directory_.Write("hidden.hip",
                                          "__device__ int next() { static int n; return ++n; } template <int N> "

@@ -33,11 +33,13 @@ CompileRequest Workbench::Numbered(int number) const {
 Finished Workbench::CompilePlainly(const std::string& path, const std::vector<std::string>& options) const {
     std::vector<std::string> command{BuildPath("test/bin/plain-compile"), compiler_.library, path, "-std=c++17"};
     command.insert(command.end(), options.begin(), options.end());
-    if (std::ranges::none_of(options, [](const std::string& option) { return option.starts_with("--offload-arch="); })) {
+    if (std::ranges::none_of(options,
+                             [](const std::string& option) { return option.starts_with("--offload-arch="); })) {
         command.push_back((compiler_.IsAmd() ? "--offload-arch=" : "-arch=") + compiler_.target);
     }
     // NVRTC loads its built-in header by name.
-    return Execute(command, {"LD_LIBRARY_PATH=" + (compiler_.IsAmd() ? "" : compiler_.library.substr(0, compiler_.library.rfind('/')))});
+    return Execute(command, {"LD_LIBRARY_PATH=" +
+                             (compiler_.IsAmd() ? "" : compiler_.library.substr(0, compiler_.library.rfind('/')))});
 }
 
 std::string Workbench::MachineCode(const std::string& image) {

@@ -1,9 +1,9 @@
 #pragma once
 // The part of <hip/hip_runtime.h> that is particular to AMD.
+#include <cstdint>
+
 #include <hip/hip_version.h>
 #include <stddef.h>
-
-#include <cstdint>
 
 #ifndef __HIP_PLATFORM_AMD__
 #define __HIP_PLATFORM_AMD__
@@ -27,10 +27,10 @@ struct __olc_lanes {
     unsigned long long __bits;  ///< CUDA's mask of all 32 lanes means all of a wavefront
 };
 
-#define __OLC_SHUFFLE(name, offset)                                                                  \
-    template <class _Type>                                                                           \
+#define __OLC_SHUFFLE(name, offset)                                                                    \
+    template <class _Type>                                                                             \
     __device__ _Type(name##_sync)(__olc_lanes, _Type __value, offset __lane, int __width = warpSize) { \
-        return name(__value, __lane, __width);                                                       \
+        return name(__value, __lane, __width);                                                         \
     }
 __OLC_SHUFFLE(__shfl, int)
 __OLC_SHUFFLE(__shfl_up, unsigned)

@@ -32,7 +32,9 @@ __OLC_BFLOAT16_OPERATORS(__hip_bfloat16)
 __device__ inline __hip_bfloat16 __float2bfloat16(float __x) { return __x; }
 __device__ inline float __bfloat162float(__hip_bfloat16 __x) { return __x; }
 __device__ inline __hip_bfloat16 __ushort_as_bfloat16(unsigned short __bits) { return __hip_bfloat16_raw{__bits}; }
-__device__ inline unsigned short __bfloat16_as_ushort(__hip_bfloat16 __x) { return __x.operator __hip_bfloat16_raw().x; }
+__device__ inline unsigned short __bfloat16_as_ushort(__hip_bfloat16 __x) {
+    return __x.operator __hip_bfloat16_raw().x;
+}
 __device__ inline __hip_bfloat162 __float22bfloat162_rn(float2 __x) { return {float(__x.x), float(__x.y)}; }
 __device__ inline float2 __bfloat1622float2(__hip_bfloat162 __x) { return make_float2(__x.x, __x.y); }
 __device__ inline __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 __x) { return {__x, __x}; }
@@ -40,14 +42,14 @@ __device__ inline __hip_bfloat162 __halves2bfloat162(__hip_bfloat16 __x, __hip_b
 __device__ inline float __low2float(__hip_bfloat162 __x) { return __x.x; }
 __device__ inline float __high2float(__hip_bfloat162 __x) { return __x.y; }
 
-#define __OLC_BINARY(name, result)                                                            \
+#define __OLC_BINARY(name, result)                                                                   \
     __device__ inline __hip_bfloat16 name(__hip_bfloat16 __x, __hip_bfloat16 __y) { return result; } \
-    __device__ inline __hip_bfloat162 name##2(__hip_bfloat162 __x, __hip_bfloat162 __y) {       \
-        return {name(__x.x, __y.x), name(__x.y, __y.y)};                                      \
+    __device__ inline __hip_bfloat162 name##2(__hip_bfloat162 __x, __hip_bfloat162 __y) {            \
+        return {name(__x.x, __y.x), name(__x.y, __y.y)};                                             \
     }
 __OLC_BINARY(__hadd, __x + __y)
 __OLC_BINARY(__hsub, __x - __y)
-__OLC_BINARY(__hmul, __x * __y)
+__OLC_BINARY(__hmul, __x* __y)
 __OLC_BINARY(__hmin, fminf(__x, __y))
 __OLC_BINARY(__hmax, fmaxf(__x, __y))
 #undef __OLC_BINARY

@@ -24,10 +24,10 @@ typedef double double_t;
 // The forms without a mask, which CUDA has dropped from sm_70 on.
 #if __CUDA_ARCH__ >= 700
 // As under hipcc, a shuffle needs all lanes of the warp. The parentheses fend off a program's macros.
-#define __OLC_SHUFFLE(name, offset)                                                  \
-    template <class _Type>                                                           \
+#define __OLC_SHUFFLE(name, offset)                                                                                    \
+    template <class _Type>                                                                                             \
     __device__ auto(name)(_Type __value, offset __lane, int __width = 32)->decltype(name##_sync(0, __value, __lane)) { \
-        return name##_sync(0xffffffff, __value, __lane, __width);                    \
+        return name##_sync(0xffffffff, __value, __lane, __width);                                                      \
     }
 __OLC_SHUFFLE(__shfl, int)
 __OLC_SHUFFLE(__shfl_up, unsigned)

@@ -1,7 +1,7 @@
 #pragma once
-#include <thrust/detail/config.h>
-
 #include <complex>
+
+#include <thrust/detail/config.h>
 
 // Thrust marks its conversions to and from std::complex for the host, which NVRTC refuses even to declare.
 #undef _CCCL_HOST

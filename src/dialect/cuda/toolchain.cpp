@@ -1,7 +1,7 @@
 #include "src/dialect/toolchain.hpp"
 
-#include <fcntl.h>
-
+#include "src/dialect/cuda/installation.hpp"
+#include "src/dialect/parameter_probe.hpp"
 #include "support/text.hpp"
 
 namespace olc {
@@ -9,68 +9,8 @@ namespace {
 
 using Strings = std::vector<std::string>;
 
-/// As Installation::version, or 0.
-int VersionOfHeaders(const std::string& directory) {
-    constexpr std::string_view kDefinition = "#define CUDART_VERSION";
-    const File file = File::TryOpen(directory + "/cuda_runtime_api.h", O_RDONLY);
-    const auto text = file ? file.ReadAt(0, 64 << 10) : std::string();
-    const auto at = text.find(kDefinition);
-    const int number = at == text.npos ? 0 : std::atoi(text.c_str() + at + kDefinition.size());
-    return number / 1000 * 10 + number % 1000 / 10;
-}
-
-/// The runtime's headers, libcu++ with CUB and Thrust, the compiler's `crt/`, and cuRAND's.
-Strings FindHeaders(const std::string& nvrtc, int version, const Strings& cuda_roots) {
-    const auto if_present = [](const fs::path& path) { return IsDirectory(path) ? path.string() : std::string(); };
-    // pip installs each part of CUDA 12 in a folder of its own.
-    if (const auto package = fs::path(nvrtc).parent_path().parent_path(); package.filename() == "cuda_nvrtc") {
-        Strings directories;
-        for (const char* part : {"cuda_runtime", "cuda_cccl", "cuda_nvcc", "curand"}) {
-            directories.push_back(if_present(package.parent_path() / part / "include"));
-        }
-        if (!directories[0].empty() && !directories[1].empty()) return directories;
-        auto toolkit = FindHeaders("", version, cuda_roots);
-        return toolkit[0].empty() ? directories : toolkit;
-    }
-    auto include = nvrtc.empty() ? "" : Installation::FindIncludeDirectory(nvrtc, "cuda_fp16.h").value_or("");
-    // Elsewhere, the newest that this compiler is known to read: of its own release, or an earlier one of its series.
-    int best = version / 10 * 10 - 1;
-    for (const auto& root : include.empty() ? cuda_roots : Strings()) {
-        for (const auto& directory : {root + "/include", root + "/targets/x86_64-linux/include"}) {
-            if (const int found = VersionOfHeaders(directory); found > best && found <= version && found > 0) {
-                include = directory;
-                best = found;
-            }
-        }
-    }
-    // libcu++ moved to cccl/ in CUDA 13.
-    return {include, include.empty() ? "" : if_present(include + "/cccl"), "", ""};
-}
-
-Installation FindInstallation(const Settings& settings) {
-    const auto& search = settings.libraries;
-    const auto nvrtc = Installation::FindCompiler(settings.nvrtc_library, "OLC_NVRTC_LIBRARY",
-                                                  {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"},
-                                                  search.library_path, search.cuda_roots);
-    Installation installation{"NVRTC"};
-    // NVRTC loads its built-in header by a name that holds its own version.
-    const auto name = fs::path(nvrtc).filename().string();
-    const int major = Contains(name, ".so.") ? std::atoi(name.c_str() + name.find(".so.") + 4) : 0;
-    for (const auto& directory : Installation::DirectoriesFor(nvrtc, search.library_path)) {
-        for (int version = major ? major * 10 + 9 : 139; version >= (major ? major * 10 : 112) && !installation.version; --version) {
-            const auto builtins = fmt::format("libnvrtc-builtins.so.{}.{}", version / 10, version % 10);
-            if (auto library = Installation::FindLibrary({builtins}, {directory})) {
-                installation.libraries.push_back(*library);
-                installation.version = version;
-            }
-        }
-    }
-    installation.libraries.push_back(nvrtc);
-    installation.include_directories = FindHeaders(nvrtc, installation.version, search.cuda_roots);
-    return installation;
-}
-
-/// Adds what `option` means to NVRTC. That is nothing for some of clang's, so that one params string serves both vendors.
+/// Adds what `option` means to NVRTC. That is nothing for some of clang's, so that one params string serves both
+/// vendors.
 void Translate(const Option& option, Strings& arguments) {
     const std::string& word = option[0];
     // Where clang takes the last of two options, NVRTC would warn.
@@ -88,23 +28,26 @@ void Translate(const Option& option, Strings& arguments) {
         replace("-lineinfo", word == "-g0" ? nullptr : "-lineinfo");
     } else if (IsOneOf(word, {"-Xptxas", "--ptxas-options"})) {
         arguments.push_back("--ptxas-options=" + option[1]);
-    } else if (!IsOneOf(word, {"-mllvm", "-Xclang", "-mcumode", "-fno-gpu-rdc", "-munsafe-fp-atomics", "-O", "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz", "-Og", "-Ofast"}) &&
+    } else if (!IsOneOf(word, {"-mllvm", "-Xclang", "-mcumode", "-fno-gpu-rdc", "-munsafe-fp-atomics", "-O", "-O0",
+                               "-O1", "-O2", "-O3", "-Os", "-Oz", "-Og", "-Ofast"}) &&
                !StartsWithAny(word, {"-mwavefrontsize", "-mno-", "-mcode-object-version"})) {
         arguments.push_back(Join(option, "="));
     }
 }
 
 bool EndsWithFastLevel(const std::vector<Option>& options) {
-    const auto is_level = [](const Option& option) { return option[0].starts_with("-O") && !option[0].starts_with("-Ofc"); };
+    const auto is_level = [](const Option& option) {
+        return option[0].starts_with("-O") && !option[0].starts_with("-Ofc");
+    };
     const auto last = std::find_if(options.rbegin(), options.rend(), is_level);
     return last != options.rend() && (*last)[0] == "-Ofast";
 }
 
 /// The headers of libcu++ that get a wrapper under their standard names. A few more have one of their own.
 /// There is no <version>, which libcu++ would take for a sign of a host's library.
-constexpr const char* kStandardHeaders[] = {
-    "array", "bit", "complex", "concepts", "functional", "iterator", "limits", "memory", "numbers", "numeric", "optional",
-    "ranges", "ratio", "span", "tuple", "type_traits", "utility", "variant"};
+constexpr const char* kStandardHeaders[] = {"array",  "bit",    "complex", "concepts",    "functional", "iterator",
+                                            "limits", "memory", "numbers", "numeric",     "optional",   "ranges",
+                                            "ratio",  "span",   "tuple",   "type_traits", "utility",    "variant"};
 
 /// Moves ptxas's figures from `log` into the kernels, and leaves the warnings.
 std::string TakeSpills(const std::string& log, std::vector<KernelInfo>& kernels) {
@@ -129,8 +72,9 @@ std::string TakeSpills(const std::string& log, std::vector<KernelInfo>& kernels)
 class CudaToolchain : public Toolchain {
 public:
     CudaToolchain(const Settings& settings, cache::BinaryCache& cache)
-        : Toolchain({.vendor = Vendor::Nvidia, .directory_options = {"-I", "-I", "-I", "-I"}, .precompiles_in_worker = true}, FindInstallation(settings),
-                    {OwnHeaders("nvidia/", kStandardHeaders)}, cache) {}
+        : Toolchain(
+              {.vendor = Vendor::Nvidia, .directory_options = {"-I", "-I", "-I", "-I"}, .precompiles_in_worker = true},
+              FindCudaInstallation(settings), {OwnHeaders("nvidia/", kStandardHeaders)}, cache) {}
 
     void Phrase(const Outline& outline, Action::Parts& parts) const override {
         const Options& options = outline.options;
@@ -138,20 +82,25 @@ public:
         auto& arguments = command.arguments;
         auto standard = options.standard;
         if (!standard.starts_with("c++1") || !IsDigit(standard.back())) {
-            standard = ReplaceAll(ReplaceAll(ReplaceAll(ReplaceAll(standard, "gnu", "c"), "1y", "14"), "1z", "17"), "2a", "20");
+            standard = ReplaceAll(ReplaceAll(ReplaceAll(ReplaceAll(standard, "gnu", "c"), "1y", "14"), "1z", "17"),
+                                  "2a", "20");
         }
         // From CUDA 13, libcu++ is written in C++17.
-        if (outline.has_standard_library && GetInstallation().version >= 130 && IsOneOf(standard, {"c++11", "c++14"})) standard = "c++17";
+        if (outline.has_standard_library && GetInstallation().version >= 130 && IsOneOf(standard, {"c++11", "c++14"}))
+            standard = "c++17";
         arguments.reserve(arguments.size() + 12);
         // HIP lets device code call a constexpr function that has no __device__; -default-device does the same.
         arguments.insert(arguments.end(), {"-std=" + standard, "-default-device", "--ptxas-options=-v"});
-        if (outline.has_standard_library) arguments.insert(arguments.end(), {"--builtin-move-forward=false", "-D__OLC_STANDARD_LIBRARY"});
+        if (outline.has_standard_library)
+            arguments.insert(arguments.end(), {"--builtin-move-forward=false", "-D__OLC_STANDARD_LIBRARY"});
         for (const Root& root : SystemRoots()) {
-            arguments.push_back("-I" + Root{options.has_line_info && root.on_disk ? root.location : root.name}.Folder());
+            arguments.push_back("-I" +
+                                Root{options.has_line_info && root.on_disk ? root.location : root.name}.Folder());
         }
         if (std::ranges::count(options.warnings, Option{"-w"}) > 0) arguments.emplace_back("-w");
         for (const Option& option : options.others) {
-            Translate(option[0] == "-Ofast" && EndsWithFastLevel(options.others) ? Option{"-ffast-math"} : option, arguments);
+            Translate(option[0] == "-Ofast" && EndsWithFastLevel(options.others) ? Option{"-ffast-math"} : option,
+                      arguments);
         }
 
         // Quoted includes start from the directory in this name. One name for all lets them share a precompiled header.
@@ -162,9 +111,14 @@ public:
         if (GetInstallation().version >= 128) command.source += "#pragma nv_hdrstop\n";
         command.source.append(outline.settings).append(LineDirective(outline.shown_name));
         parts.source_end = outline.main.file.text;
+        if (!outline.has_probe) return;
+        // The source's last line may end in a backslash.
+        parts.closing = "\n\n" + IncludeDirective(parameter_probe::kPath);
+        command.instances.emplace_back(parameter_probe::kInstance);
     }
 
-    // Its text is not known here. The toolkit's own prefixes are taken too, since its headers paste such names together.
+    // Its text is not known here. The toolkit's own prefixes are taken too, since its headers paste such names
+    // together.
     bool BuiltinHeaderTests(std::string_view macro) override {
         return IsReservedName(macro) || macro == "NDEBUG" ||
                StartsWithAny(macro, {"CUDA_", "CUDART_", "NV_", "CCCL_", "CUB_", "THRUST_", "LIBCUDACXX_"});
@@ -176,14 +130,16 @@ public:
 
     std::string AdviceOnHeaders() const override {
         const int version = GetInstallation().version;
-        return fmt::format("install the runtime's headers and CCCL of CUDA {0}.{1}: with conda cuda-cudart-dev and cuda-cccl, "
-                           "with pip nvidia-cuda-runtime{2} and nvidia-cuda-cccl{2}; or set CUDA_HOME to that toolkit",
-                           version / 10, version % 10, version / 10 == 12 ? "-cu12" : "");
+        return fmt::format(
+            "install the runtime's headers and CCCL of CUDA {0}.{1}: with conda cuda-cudart-dev and cuda-cccl, "
+            "with pip nvidia-cuda-runtime{2} and nvidia-cuda-cccl{2}; or set CUDA_HOME to that toolkit",
+            version / 10, version % 10, version / 10 == 12 ? "-cu12" : "");
     }
 
     CodeObject::Contents Interpret(protocol::Outcome& outcome, std::size_t /*instance_count*/) const override {
         auto contents = ReadImage(std::move(outcome.output));
         contents.log = TakeSpills(outcome.log, contents.kernels);
+        if (!outcome.ptx.empty()) contents.image = std::move(outcome.ptx);
         return contents;
     }
 };

@@ -1,5 +1,7 @@
 #include "src/dialect/toolchain.hpp"
 
+#include "src/dialect/hip/installation.hpp"
+#include "src/dialect/parameter_probe.hpp"
 #include "src/source/text_hints.hpp"
 #include "support/text.hpp"
 
@@ -10,64 +12,12 @@ using Strings = std::vector<std::string>;
 
 std::string PointerName(std::size_t instance) { return fmt::format("__olc_instance_{}", instance); }
 
-Strings NeededBy(const std::string& library, std::initializer_list<std::string_view> prefixes) {
-    const MappedFile file(library);
-    Strings names;
-    for (const auto name : ElfFile(file.Bytes()).DynamicStrings(DT_NEEDED)) {
-        if (StartsWithAny(name, prefixes)) names.emplace_back(name);
-    }
-    return names;
-}
-
-Installation FindInstallation(const Settings& settings) {
-    // Up to ROCm 5.2, hipRTC is inside the runtime library.
-    const auto& search = settings.libraries;
-    const auto hiprtc =
-        Installation::FindCompiler(settings.hiprtc_library, "OLC_HIPRTC_LIBRARY",
-                                   {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"},
-                                   search.library_path, search.rocm_roots);
-    const auto directories = Installation::DirectoriesFor(hiprtc, search.library_path);
-    const auto comgr = Installation::FindLibrary({"libamd_comgr.so.3", "libamd_comgr.so.2"}, directories);
-    if (!comgr) throw Error(fmt::format("{} needs libamd_comgr, which is not in {}", hiprtc, Join(directories, ", ")));
-
-    Installation installation{"hipRTC"};
-    const auto add = [&](const Strings& names, const Strings& places) {
-        if (auto library = Installation::FindLibrary(names, places)) installation.libraries.push_back(*library);
-    };
-    const auto comgr_directories = Installation::DirectoriesFor(*comgr, search.library_path);
-    for (const auto& name : NeededBy(*comgr, {"libLLVM", "libclang", "liblld"})) add({name}, comgr_directories);
-    installation.libraries.push_back(*comgr);
-    add({"libhiprtc-builtins.so.7", "libhiprtc-builtins.so.6", "libhiprtc-builtins.so.5"}, {directories[0]});
-    installation.libraries.push_back(hiprtc);
-    installation.include_directories = {Installation::FindIncludeDirectory(hiprtc, "hip/hip_runtime.h").value_or("")};
-    return installation;
-}
-
-/// The text that hipRTC includes before each program, or nothing. It is found by one of its lines, because not each
-/// build exports a symbol for it.
-std::string ReadBuiltinHeader(const Installation& installation) {
-    constexpr std::string_view kLine = "#define __device__ __attribute__((device))";
-    for (const auto& library : installation.libraries) {
-        if (!Contains(fs::path(library).filename().string(), "hip")) continue;
-        const MappedFile file(library);
-        const auto bytes = file.Bytes();
-        const auto at = bytes.find(kLine);
-        if (at == bytes.npos) continue;
-        // The text is followed at once by its size, in four bytes of which at least the last is zero.
-        const auto earliest = bytes.rfind('\0', at) + 1, zero = bytes.find('\0', at);
-        for (auto end = zero - 3; end <= zero; ++end) {
-            const auto size = LoadAt<std::uint32_t>(bytes, end);
-            if (size >= end - at && size <= end - earliest) return std::string(bytes.substr(end - size, size));
-        }
-    }
-    return {};
-}
-
 /// The headers of libc++ that work on a device. Each gets a wrapper that makes its functions device functions.
 constexpr const char* kStandardHeaders[] = {
-    "algorithm", "array", "bit", "bitset", "cmath", "compare", "complex", "concepts", "cstddef", "cstdio", "cstdlib", "cstring",
-    "functional", "initializer_list", "iterator", "limits", "memory", "new", "numbers", "numeric", "optional", "ranges",
-    "ratio", "span", "string_view", "tuple", "type_traits", "utility", "variant", "version"};
+    "algorithm",   "array",  "bit",         "bitset",  "cmath",      "compare",          "complex",  "concepts",
+    "cstddef",     "cstdio", "cstdlib",     "cstring", "functional", "initializer_list", "iterator", "limits",
+    "memory",      "new",    "numbers",     "numeric", "optional",   "ranges",           "ratio",    "span",
+    "string_view", "tuple",  "type_traits", "utility", "variant",    "version"};
 
 /// The built-in header has a few names in std, which a real library declares again. They are moved aside with a macro,
 /// which this header undefines.
@@ -80,22 +30,29 @@ void AddOlCompileDefaults(const Options& options, Strings& arguments) {
         return Contains(option.back(), "amdgpu-early-inline-all") || Contains(option.back(), "amdgpu-function-calls");
     };
     if (std::ranges::any_of(options.others, names_either)) return;
-    arguments.insert(arguments.end(), {"-mllvm", "-amdgpu-early-inline-all=true", "-mllvm", "-amdgpu-function-calls=false"});
+    arguments.insert(arguments.end(),
+                     {"-mllvm", "-amdgpu-early-inline-all=true", "-mllvm", "-amdgpu-function-calls=false"});
 }
 
 class HipToolchain : public Toolchain {
 public:
     HipToolchain(const Settings& settings, cache::BinaryCache& cache)
-        : Toolchain({.vendor = Vendor::Amd, .directory_options = {"-iquote", "-I", "-isystem", "-idirafter"}, .drops_repeated_directories = true, .maps_debug_paths = true, .environment = settings.hip_environment},
-                    FindInstallation(settings),
+        : Toolchain({.vendor = Vendor::Amd,
+                     .directory_options = {"-iquote", "-I", "-isystem", "-idirafter"},
+                     .drops_repeated_directories = true,
+                     .maps_debug_paths = true,
+                     .environment = settings.hip_environment},
+                    FindHipInstallation(settings),
                     {OwnHeaders("amd/", kStandardHeaders), {"/.olc/libc++/", PrivateDirectory() + "libc++/"}}, cache) {}
 
     void Phrase(const Outline& outline, Action::Parts& parts) const override {
         auto& command = parts.command;
         AddArguments(outline, command.arguments);
         command.name = kProgramName;
-        if (outline.has_standard_library) command.source.append(kStandardLibraryStart).append("#include <__device_new>\n");
-        // hipRTC writes what it is handed to a temporary directory. Included from there, the source stays among its headers.
+        if (outline.has_standard_library)
+            command.source.append(kStandardLibraryStart).append("#include <__device_new>\n");
+        // hipRTC writes what it is handed to a temporary directory. Included from there, the source stays among its
+        // headers.
         command.source.append(outline.opening).append(outline.settings).append(IncludeDirective(outline.main.path));
         // A pointer to an instance makes the compiler emit it, and its relocation then gives the symbol. hipRTC's own
         // name lookup matches by spelling before 6.0, and fails on a typedef or on 2 + 2.
@@ -105,11 +62,13 @@ public:
                 "extern \"C\" {{ __attribute__((used, device)) const void* {} = (const void*)&{}; }}\n",
                 PointerName(index), command.instances[index]);
         }
+        if (outline.has_probe) command.source += IncludeDirective(parameter_probe::kPath);
     }
 
     bool BuiltinHeaderTests(std::string_view macro) override {
         const auto& header = Builtin();
-        return header.text->text.empty() || header.tested.Has(macro) || (IsReservedName(macro) && BuiltinHeaderMentions(macro));
+        return header.text->text.empty() || header.tested.Has(macro) ||
+               (IsReservedName(macro) && BuiltinHeaderMentions(macro));
     }
 
     bool BuiltinHeaderMentions(std::string_view macro) override { return Mentions(Builtin().text->text, macro); }
@@ -118,13 +77,19 @@ public:
         // These variables add options that olc does not see, and so could not give to the header's compile.
         if (Builtin().text->text.empty() || !GetTraits().environment.empty()) return std::nullopt;
         const auto& command = compile.GetParts().command;
-        Action::Parts parts{Identity(),
-                            {.output = protocol::Command::Output::PrecompiledHeader,
-                             .target = command.target,
-                             .name = kProgramName,
-                             .source = std::string(Contains(command.source, kStandardLibraryStart) ? kStandardLibraryStart : "\n")},
-                            nullptr,
-                            {{protocol::kBuiltinHeaderPath, {Builtin().text}}}};
+        // Debug info would leave out the using-declarations of a precompiled header.
+        const auto describes_all = [](const std::string& word) {
+            return word.starts_with("-g") && !IsOneOf(word, {"-g0", "-g1", "-gline-tables-only"});
+        };
+        if (std::ranges::any_of(command.arguments, describes_all)) return std::nullopt;
+        Action::Parts parts{
+            Identity(),
+            {.output = protocol::Command::Output::PrecompiledHeader,
+             .target = command.target,
+             .name = kProgramName,
+             .source = std::string(Contains(command.source, kStandardLibraryStart) ? kStandardLibraryStart : "\n")},
+            nullptr,
+            {{protocol::kBuiltinHeaderPath, {Builtin().text}}}};
         // All arguments belong to the header but for those that are known to act only after it.
         const auto& all = command.arguments;
         for (std::size_t index = 0; index < all.size() && !all[index].starts_with("-cuid="); ++index) {
@@ -142,9 +107,13 @@ public:
     }
 
     CodeObject::Contents Interpret(protocol::Outcome& outcome, std::size_t instance_count) const override {
-        auto pointers = FunctionPointers(ElfFile(outcome.output));
+        const ElfFile elf(outcome.output);
+        auto pointers = FunctionPointers(elf);
         for (std::size_t index = 0; index < instance_count; ++index) {
             outcome.symbols.emplace_back(pointers[PointerName(index)]);
+        }
+        for (const auto& symbol : elf.Symbols(SHT_SYMTAB)) {
+            if (parameter_probe::IsIn(symbol.name)) outcome.symbols.emplace_back(symbol.name);
         }
         auto contents = ReadImage(std::move(outcome.output));
         contents.log = std::move(outcome.log);
@@ -168,11 +137,13 @@ private:
         const Options& options = outline.options;
         arguments.reserve(arguments.size() + 24);
         // The last directory is empty. With it, each #include_next has somewhere to look, and so is observed.
-        arguments.insert(arguments.end(), {"-nostdinc", "-fdebug-compilation-dir=.", "-std=" + options.standard, "-O3", "-idirafter/.olc/end"});
+        arguments.insert(arguments.end(), {"-nostdinc", "-fdebug-compilation-dir=.", "-std=" + options.standard, "-O3",
+                                           "-idirafter/.olc/end"});
         for (const Root& root : SystemRoots()) {
             arguments.push_back("-isystem" + root.Folder());
             // Under its real name, comgr would put the toolkit before olc's headers.
-            if (options.has_line_info && root.on_disk) arguments.push_back("-fdebug-prefix-map=" + root.name + '=' + root.location);
+            if (options.has_line_info && root.on_disk)
+                arguments.push_back("-fdebug-prefix-map=" + root.name + '=' + root.location);
         }
         // A precompiled header has the built-in header's path in full.
         if (options.has_line_info) arguments.emplace_back("-fdebug-prefix-map=/.olc/work=.");

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "src/config/settings.hpp"
+#include "src/dialect/installation.hpp"
+
+namespace olc {
+
+Installation FindCudaInstallation(const Settings& settings);
+
+}  // namespace olc

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "src/config/settings.hpp"
+#include "src/dialect/installation.hpp"
+
+namespace olc {
+
+Installation FindHipInstallation(const Settings& settings);
+/// The text that hipRTC includes before each program, or nothing.
+std::string ReadBuiltinHeader(const Installation& installation);
+
+}  // namespace olc

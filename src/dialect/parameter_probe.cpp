@@ -1,0 +1,161 @@
+#include "src/dialect/parameter_probe.hpp"
+
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "src/object/parameters.hpp"
+#include "src/source/text_hints.hpp"
+#include "support/text.hpp"
+
+namespace olc::parameter_probe {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+// The answer is a list of numbers: for each kernel a hash of its name, and then a code for each parameter. Smaller
+// numbers among them are the mangler's.
+constexpr std::uint64_t kFirstCode = 1000, kPointerCode = 1100, kFirstHash = std::uint64_t{1} << 62;
+constexpr std::string_view kAnswerStart = "__olc_parameters";
+
+/// As `__olc_hash` below. The compiler does the hashing, because a guessed name may be a macro.
+std::uint64_t HashOf(std::string_view name) {
+    std::uint64_t hash = 0;
+    for (auto c = name.rbegin(); c != name.rend(); ++c) hash = hash * 131 + static_cast<unsigned char>(*c);
+    return hash % kFirstHash + kFirstHash;
+}
+
+constexpr std::string_view kStart = R"(#ifdef __clang__
+#pragma clang system_header
+#endif
+namespace __olc_absent {}
+namespace __olc_probe {
+template <class...> struct __olc_all;
+)";
+
+constexpr std::string_view kCodes = R"(using namespace __olc_absent;
+#define __OLC_TEXT(__olc_name) #__olc_name
+#define __OLC_HASH(__olc_name) __olc_hash(__OLC_TEXT(__olc_name)) % (1ULL << 62) + (1ULL << 62)
+constexpr unsigned long long __olc_hash(const char* __olc_text) {
+    return *__olc_text ? __olc_hash(__olc_text + 1) * 131 + static_cast<unsigned char>(*__olc_text) : 0;
+}
+template <unsigned long long...> struct __olc_list;
+template <class> struct __olc_number { enum { __olc_value = 0 }; };
+template <class __olc_t> struct __olc_code { enum { __olc_value = 1000 + __olc_number<__olc_t>::__olc_value }; };
+template <class __olc_t> struct __olc_code<__olc_t*> { enum { __olc_value = 1100 + __olc_number<__olc_t>::__olc_value }; };
+template <class __olc_t> struct __olc_code<const __olc_t*> : __olc_code<__olc_t*> {};
+template <class __olc_t> struct __olc_code<volatile __olc_t*> : __olc_code<__olc_t*> {};
+template <class __olc_t> struct __olc_code<const volatile __olc_t*> : __olc_code<__olc_t*> {};
+template <unsigned long long __olc_n> struct __olc_kernel {
+    template <class... __olc_t> static __olc_list<__olc_n, __olc_code<__olc_t>::__olc_value...>* __olc_of(void (*)(__olc_t...));
+};
+)";
+
+// A name that is not there finds the function that returns int. That, a template and overloads all fail the deduction.
+constexpr std::string_view kQuestion = R"(}} namespace __olc_absent {{ int({1})(); }} namespace __olc_probe {{
+template <unsigned long long __olc_n> auto __olc_try{0}(int) -> decltype(__olc_kernel<__olc_n>::__olc_of({1}));
+template <unsigned long long> void __olc_try{0}(...);
+)";
+
+// NVRTC names an instance that is only declared. clang must emit one, so it is empty and local.
+constexpr std::string_view kSymbol = R"(#ifndef __clang__
+template <class> __global__ void __olc_parameters();
+#elif defined __OLC_HASH
+template <class> __attribute__((used, device)) static const char __olc_parameters[0] = {};
+template const char __olc_parameters<__olc_kernels>[0];
+#endif
+)";
+
+constexpr std::string_view kError = R"(template <class...> struct __olc_parameters;
+template <class... __olc_t> struct __olc_stop;
+template <class... __olc_t> struct __olc_stop<__olc_all<__olc_t...>> { __olc_parameters<__olc_t...> __olc_member; };
+__olc_stop<__olc_kernels> __olc_object;
+)";
+
+std::string FileFor(const std::set<std::string_view>& kernels, std::string_view scopes, std::string_view ending) {
+    std::string text(kStart);
+    if (!kernels.empty()) {
+        text.append(scopes).append(kCodes);
+        for (const auto& [name, number] : NumberTypes()) {
+            text += fmt::format("template <> struct __olc_number<{}> {{ enum {{ __olc_value = {} }}; }};\n", name,
+                                static_cast<int>(number));
+        }
+    }
+    std::vector<std::string> answers;
+    for (const auto name : kernels) {
+        text += fmt::format(kQuestion, answers.size(), name);
+        answers.push_back(fmt::format("decltype(__olc_try{}<__OLC_HASH({})>(0))", answers.size(), name));
+    }
+    return fmt::format("{}typedef __olc_all<{}> __olc_kernels;\n{}}}\n", text, fmt::join(answers, ",\n"), ending);
+}
+
+bool HasCLinkage(std::string_view text) { return Contains(text, "\"C\""); }
+
+/// By the hash of a kernel's name, the codes of its parameters.
+std::map<std::uint64_t, std::vector<std::uint64_t>> ReadCodes(std::string_view answer) {
+    std::map<std::uint64_t, std::vector<std::uint64_t>> kernels;
+    for (auto at = answer.find(kAnswerStart); kernels.empty() && at != answer.npos;
+         at = answer.find(kAnswerStart, at + 1)) {
+        std::vector<std::uint64_t>* codes = nullptr;
+        for (auto line = answer.substr(at, answer.find('\n', at) - at); !line.empty();) {
+            const std::size_t digits = std::ranges::find_if_not(line, IsDigit) - line.begin();
+            const auto number = ParseNumber<std::uint64_t>(line.substr(0, digits)).value_or(0);
+            if (number >= kFirstHash) {
+                (codes = &kernels[number])->clear();
+            } else if (codes && number >= kFirstCode) {
+                codes->push_back(number);
+            }
+            line.remove_prefix(std::max<std::size_t>(digits, 1));
+        }
+    }
+    return kernels;
+}
+
+}  // namespace
+
+std::string Guessing(const Names& texts) {
+    std::set<std::string_view> kernels;
+    if (std::ranges::any_of(texts, HasCLinkage)) {
+        for (const auto text : texts) std::ranges::copy(KernelNames(text), std::inserter(kernels, kernels.end()));
+    }
+    return FileFor(kernels, "", kSymbol);
+}
+
+// This compile fails anyway, so a namespace that is not there does no harm.
+std::string Asking(const Names& kernels, const Names& texts) {
+    std::string scopes;
+    std::set<std::string_view> seen;
+    for (const auto text : texts) {
+        for (const auto name : HasCLinkage(text) ? NamespaceNames(text) : Names()) {
+            if (seen.insert(name).second) scopes += fmt::format("using namespace {};\n", name);
+        }
+    }
+    return FileFor({kernels.begin(), kernels.end()}, scopes, kError);
+}
+
+bool IsIn(std::string_view log) { return Contains(log, kPath) || Contains(log, "__olc_probe"); }
+
+Names Apply(std::string_view answer, std::vector<KernelInfo>& kernels) {
+    const auto known = ReadCodes(answer);
+    Names unknown;
+    for (KernelInfo& kernel : kernels) {
+        if (kernel.symbol.starts_with("_Z") || kernel.arguments.empty()) continue;
+        const auto codes = known.find(HashOf(kernel.symbol));
+        if (codes == known.end() || codes->second.size() != kernel.arguments.size()) {
+            unknown.emplace_back(kernel.symbol);
+            continue;
+        }
+        for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
+            const auto code = codes->second[index];
+            if (code == kFirstCode) continue;
+            ArgumentInfo& argument = kernel.arguments[index];
+            argument.kind = code >= kPointerCode ? ArgumentInfo::Kind::Pointer : ArgumentInfo::Kind::Value;
+            argument.number =
+                static_cast<ArgumentInfo::Number>(code - (code >= kPointerCode ? kPointerCode : kFirstCode));
+        }
+    }
+    return unknown;
+}
+
+}  // namespace olc::parameter_probe
