@@ -83,8 +83,7 @@ TEST_P(CompilerTest, CarriesArgumentLayouts) {
     std::vector<std::pair<unsigned, unsigned>> layout;
     for (const auto& argument : code.Kernel("volume").arguments) layout.emplace_back(argument.offset, argument.size);
     EXPECT_EQ(layout, (decltype(layout){{0, 1}, {4, 12}, {16, 8}, {24, 8}}));
-    EXPECT_EQ(code.Kernel("volume").arguments[3].kind,
-              compiler_.IsAmd() ? ArgumentInfo::Kind::Pointer : ArgumentInfo::Kind::Unknown);
+    EXPECT_EQ(code.Kernel("volume").arguments[3].kind, ArgumentInfo::Kind::Pointer);
 }
 
 TEST_P(CompilerTest, CarriesResourceFigures) {

@@ -16,7 +16,7 @@ if(OLC_WITH_CUDA)
     target_link_libraries(old_driver_test PRIVATE -Wl,--no-as-needed,--disable-new-dtags olc_old_cuda_driver)
 endif()
 
-olc_add_test(runtime_gpu_test gpu_test.cpp $<$<BOOL:${OLC_WITH_CUDA}>:cuda_test.cpp>)
+olc_add_test(runtime_gpu_test gpu_test.cpp headers_gpu_test.cpp $<$<BOOL:${OLC_WITH_CUDA}>:cuda_test.cpp>)
 if(OLC_WITH_CUDA)
     add_dependencies(runtime_gpu_test older_nvrtc)
 endif()

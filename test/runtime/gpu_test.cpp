@@ -37,7 +37,7 @@ TEST_F(GpuTest, RefusesBadLaunchesAndCarriesOn) {
     const auto add = Load(*handle_, "add");
     const Buffer<int> out(*handle_, 1, MemoryKind::Zeroed);
     EXPECT_THAT([&] { add(5L, 1); }, ThrowsMessage<LaunchError>(HasSubstr("argument 1 of 2 is a pointer")));
-    EXPECT_THAT([&] { add(out, 1L); }, ThrowsMessage<LaunchError>(HasSubstr("argument 2 of 2 has 4 bytes")));
+    EXPECT_THAT([&] { add(out, 1L); }, ThrowsMessage<LaunchError>(HasSubstr("argument 2 of 2 is a 32-bit integer")));
     EXPECT_THROW(add(out), LaunchError);
     EXPECT_THROW(static_cast<void>(Load(*handle_, "bounded").WithBlocks(129, 1)), LaunchError);
     EXPECT_THROW(static_cast<void>(add.WithSharedMemory(add.MaxSharedMemory() + 1)), LaunchError);
