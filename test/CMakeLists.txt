@@ -23,6 +23,9 @@ target_compile_definitions(olc_test_support PRIVATE OLC_SOURCE_DIR="${PROJECT_SO
                            OLC_TEST_NVRTC="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC}>"
                            OLC_TEST_NVRTC_12="$<$<BOOL:${OLC_WITH_CUDA}>:${OLC_TEST_NVRTC_12}>")
 
+# The programs with the label "quick", which CI also runs under the sanitizers.
+add_custom_target(quick_tests)
+
 function(olc_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" LABELS "")
     add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
@@ -33,6 +36,9 @@ function(olc_add_test name)
     add_dependencies(${name} olc-worker)
     if(arg_LABELS)
         set(label LABELS ${arg_LABELS})
+    endif()
+    if(arg_LABELS STREQUAL quick)
+        add_dependencies(quick_tests ${name})
     endif()
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600
                          ${label})

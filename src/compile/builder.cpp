@@ -148,10 +148,11 @@ private:
             if (pch.wants_opening && is_first && path == Recipe::kEndOfOpening)
                 builder_.pchs_.NoteOpening(pch, recipe_, action, files_);
             if (run.guesses_kernels && path == parameter_probe::kPath) {
-                return protocol::Answer{.found = path,
-                                        .copy = "parameters",
-                                        .has_bytes = true,
-                                        .bytes = parameter_probe::Guessing(recipe_.OwnTexts(files_))};
+                return protocol::Answer{
+                    .found = path,
+                    .copy = "parameters",
+                    .has_bytes = true,
+                    .bytes = parameter_probe::Guessing(recipe_.OwnTexts(files_), recipe_.Instances())};
             }
             auto given = files_.Serve(path);
             builder_.settings_.log.Write(LogLevel::Debug, "the compiler tries {}: {}", path,

@@ -73,16 +73,23 @@ template <class... __olc_t> struct __olc_stop<__olc_all<__olc_t...>> { __olc_par
 __olc_stop<__olc_kernels> __olc_object;
 )";
 
-std::string FileFor(const std::set<std::string_view>& kernels, std::string_view scopes, std::string_view ending) {
+std::string FileFor(const std::set<std::string_view>& kernels, const std::vector<std::string>& instances,
+                    std::string_view scopes, std::string_view ending) {
     std::string text(kStart);
-    if (!kernels.empty()) {
+    std::vector<std::string> answers;
+    // Ahead of the names that stand in for absent kernels.
+    for (const auto& instance : instances) {
+        text += fmt::format("typedef decltype(&{}) __olc_pointer{};\n", instance, answers.size());
+        answers.push_back(fmt::format("decltype(__olc_kernel<{}ULL>::__olc_of(__olc_pointer{}()))", HashOf(instance),
+                                      answers.size()));
+    }
+    if (!kernels.empty() || !instances.empty()) {
         text.append(scopes).append(kCodes);
         for (const auto& [name, number] : NumberTypes()) {
             text += fmt::format("template <> struct __olc_number<{}> {{ enum {{ __olc_value = {} }}; }};\n", name,
                                 static_cast<int>(number));
         }
     }
-    std::vector<std::string> answers;
     for (const auto name : kernels) {
         text += fmt::format(kQuestion, answers.size(), name);
         answers.push_back(fmt::format("decltype(__olc_try{}<__OLC_HASH({})>(0))", answers.size(), name));
@@ -114,12 +121,12 @@ std::map<std::uint64_t, std::vector<std::uint64_t>> ReadCodes(std::string_view a
 
 }  // namespace
 
-std::string Guessing(const Names& texts) {
+std::string Guessing(const Names& texts, const std::vector<std::string>& instances) {
     std::set<std::string_view> kernels;
     if (std::ranges::any_of(texts, HasCLinkage)) {
         for (const auto text : texts) std::ranges::copy(KernelNames(text), std::inserter(kernels, kernels.end()));
     }
-    return FileFor(kernels, "", kSymbol);
+    return FileFor(kernels, instances, "", kSymbol);
 }
 
 // This compile fails anyway, so a namespace that is not there does no harm.
@@ -131,19 +138,24 @@ std::string Asking(const Names& kernels, const Names& texts) {
             if (seen.insert(name).second) scopes += fmt::format("using namespace {};\n", name);
         }
     }
-    return FileFor({kernels.begin(), kernels.end()}, scopes, kError);
+    return FileFor({kernels.begin(), kernels.end()}, {}, scopes, kError);
 }
 
 bool IsIn(std::string_view log) { return Contains(log, kPath) || Contains(log, "__olc_probe"); }
 
 Names Apply(std::string_view answer, std::vector<KernelInfo>& kernels) {
     const auto known = ReadCodes(answer);
+    // The probe cannot tell which of two kernels with one name it has found.
+    std::multiset<std::string_view> names;
+    for (const KernelInfo& kernel : kernels) names.insert(kernel.name);
     Names unknown;
     for (KernelInfo& kernel : kernels) {
-        if (kernel.symbol.starts_with("_Z") || kernel.arguments.empty()) continue;
-        const auto codes = known.find(HashOf(kernel.symbol));
+        const bool is_mangled = kernel.symbol.starts_with("_Z");
+        if (kernel.arguments.empty() || (is_mangled ? kernel.instances.empty() : names.count(kernel.name) > 1))
+            continue;
+        const auto codes = known.find(HashOf(is_mangled ? kernel.instances[0] : kernel.symbol));
         if (codes == known.end() || codes->second.size() != kernel.arguments.size()) {
-            unknown.emplace_back(kernel.symbol);
+            if (!is_mangled) unknown.emplace_back(kernel.symbol);
             continue;
         }
         for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {

@@ -15,8 +15,9 @@ inline constexpr const char* kPath = "/.olc/probe/parameters.h";
 /// The instance whose symbol holds the answer.
 inline constexpr const char* kInstance = "__olc_probe::__olc_parameters<__olc_probe::__olc_kernels>";
 
-/// The file for a compile of a program with these texts, which asks about the kernels that they seem to have.
-std::string Guessing(const std::vector<std::string_view>& texts);
+/// The file for a compile of a program with these texts, which asks about the kernels that they seem to have. It covers
+/// `instances` too, whose symbols do not spell out a type such as `typename Traits<T>::type`.
+std::string Guessing(const std::vector<std::string_view>& texts, const std::vector<std::string>& instances = {});
 /// A file that asks about just `kernels`, and stops the compile with the answer.
 std::string Asking(const std::vector<std::string_view>& kernels, const std::vector<std::string_view>& texts);
 /// Whether a compiler's log speaks of the file.

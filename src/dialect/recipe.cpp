@@ -306,7 +306,12 @@ Strings Recipe::PathsOf(const Reads& reads) const {
     const View& view = layout_.GetView();
     auto paths = toolchain_.GetInstallation().libraries;
     const auto add = [&](const Root& root, std::string_view name) {
-        paths.push_back(fs::weakly_canonical(view.PathOf(root, name)).string());
+        // A link is listed as it was opened, so that a build sees it lead elsewhere. Ninja would misread a `..` after
+        // one.
+        const fs::path path = view.PathOf(root, name);
+        const bool goes_up = Contains(path.native(), "/../");
+        paths.push_back(goes_up ? (fs::weakly_canonical(path.parent_path()) / path.filename()).string()
+                                : NormalPath(path.string()));
     };
     if (layout_.Source().file.stamp) add(Root{.location = layout_.Source().path}, "");
     for (const auto& [root, name, file] : reads.files) {

@@ -63,7 +63,7 @@ public:
     bool ShowsRootNames(const protocol::Outcome& outcome, const FileServer& files) const;
 
     std::vector<Ingredient> Ingredients(const Reads* reads) const;
-    /// The real paths of the compiler and of the files on disk that it read.
+    /// The absolute paths of the compiler and of the files on disk that it read.
     std::vector<std::string> PathsOf(const Reads& reads) const;
     /// What the caller gets: paths in the log, and an error if a kernel that was asked for is not there.
     /// `action` is the digest of this recipe's own, with no instances.

@@ -54,8 +54,8 @@ const KernelInfo& CodeObject::Kernel(std::string_view name) const {
     }
     std::vector<const KernelInfo*> all;
     for (const KernelInfo& kernel : Kernels()) all.push_back(&kernel);
-    throw Error(fmt::format("no kernel '{}'; the program has {}", name,
-                            all.empty() ? "none (a template needs its arguments, as in scale<float>)" : Listing(all)));
+    throw Error(fmt::format("no kernel '{}'; the program has {}{}", name, all.empty() ? "none" : Listing(all),
+                            IsTemplateInstance(name) ? "" : " (a template needs its arguments, as in scale<float>)"));
 }
 
 }  // namespace olc

@@ -10,7 +10,7 @@ namespace {
 void* CheckedAddress(Module& module, std::string_view variable, std::size_t size) {
     const DeviceVariable found = module.FindVariable(variable);
     if (found.size == size) return found.address;
-    throw Error(fmt::format("variable '{}' has {} bytes, but was given {}", variable, found.size, size));
+    throw Error(fmt::format("variable '{}' has {} bytes, but was given {} by SetVariable", variable, found.size, size));
 }
 
 }  // namespace

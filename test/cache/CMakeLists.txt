@@ -1,4 +1,4 @@
-olc_add_test(cache_test store_test.cpp fault_test.cpp cluster_test.cpp remote_test.cpp tools_test.cpp)
+olc_add_test(cache_test store_test.cpp fault_test.cpp cluster_test.cpp remote_test.cpp tools_test.cpp LABELS quick)
 add_dependencies(cache_test olc-compile olc-cache olc-stress)
 
 add_executable(olc-stress stress.cpp)

@@ -1,5 +1,6 @@
-olc_add_test(compile_test compiler_test.cpp differential_test.cpp dialect_test.cpp headers_test.cpp parsing_test.cpp
-             parameters_test.cpp pch_test.cpp recording_test.cpp staleness_test.cpp toolchain_test.cpp worker_test.cpp)
+olc_add_test(compile_test compiler_test.cpp dialect_test.cpp parameters_test.cpp parsing_test.cpp recording_test.cpp
+             staleness_test.cpp toolchain_test.cpp worker_test.cpp LABELS quick)
+olc_add_test(headers_test differential_test.cpp headers_test.cpp pch_test.cpp)
 
 # The vendor's own answer. It is a process of its own because two hipRTCs cannot share one.
 add_executable(plain-compile plain_compile.cpp)
@@ -7,6 +8,7 @@ target_include_directories(plain-compile PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT
 target_link_libraries(plain-compile PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(plain-compile PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "" RUNTIME_OUTPUT_DIRECTORY ${olc_test_dir})
 add_dependencies(compile_test plain-compile olc-compile olc-cache)
+add_dependencies(headers_test plain-compile olc-compile)
 
 if(OLC_WITH_CUDA)
     foreach(double unobservable_nvrtc older_nvrtc)
@@ -21,4 +23,4 @@ if(OLC_WITH_CUDA)
 endif()
 
 # It replaces operator new and posix_spawn, so it is a program of its own.
-olc_add_test(lifetime_test lifetime_test.cpp scarcity.cpp)
+olc_add_test(lifetime_test lifetime_test.cpp scarcity.cpp LABELS quick)

@@ -80,7 +80,7 @@ TEST_P(ParametersTest, AreLearnedInOneCompileAndKeptInTheCache) {
         #define PARAMETERS const real* __restrict__, T, size_t, Pair, void*, bool, Mode, short**, Pair*
         extern "C" __global__ void __launch_bounds__(64) plain(PARAMETERS) {}
         __global__ void mangled(PARAMETERS) {}
-        template <class U> __global__ void scale(U*, U) {}
+        template <class U> __global__ void scale(U*, decltype(U() + 1.f)) {}
         extern "C" { void __global__ NAME(volatile unsigned*) {} }
         #if 0
         extern "C" __global__ void absent(int) {}
@@ -121,6 +121,13 @@ TEST_P(ParametersTest, AWrongGuessCostsOnlyTime) {
         extern "C" __global__ void k(float) {})");
     EXPECT_EQ(Types(CompileOnce(request).Kernel("k").arguments), "f32");
     EXPECT_TRUE(Hits(request));
+}
+
+TEST_P(ParametersTest, AreNeverTakenFromAKernelOfTheSameName) {
+    const auto code = CompileOnce(Text(R"(
+        __global__ void k(int) {}
+        namespace inner { extern "C" __global__ void k(float) {} })"));
+    EXPECT_EQ(Types(code.Kernel("k").arguments), "?");
 }
 
 TEST_P(ParametersTest, TheProbeStaysOutOfAUsersErrors) {

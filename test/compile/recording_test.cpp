@@ -70,5 +70,23 @@ TEST_P(RecordingTest, MakeReadsADepfileOfAllThatWasRead) {
     for (const auto& path : read) EXPECT_THAT(listed.out, HasSubstr(path));
 }
 
+TEST_P(RecordingTest, MakeSeesALinkLeadElsewhereAndAHeaderGo) {
+    if (!IsInstalled("make")) GTEST_SKIP() << "make is not installed";
+    const auto source = directory_.Write("k.hip", "#include \"chosen.h\"\n" + Kernel());
+    fs::create_symlink(directory_.Write("first.h", ""), directory_ / "chosen.h");
+    Execute(Tool("compile",
+                 {source, "--arch", compiler_.target, "--depfile", directory_ / "k.d", "--depfile-target", "out"}));
+    directory_.Write("Makefile", "out:\n\t$(info rebuilt)\ninclude k.d\n");
+    const auto later = std::time(nullptr) + 100;
+    fs::last_write_time(directory_.Write("out", ""), later);
+    const auto make = [&] { return Execute({"make", "-C", directory_.Path()}).out; };
+    EXPECT_THAT(make(), testing::Not(HasSubstr("rebuilt")));
+    fs::remove(directory_ / "chosen.h");
+    EXPECT_THAT(make(), HasSubstr("rebuilt"));
+    fs::create_symlink(directory_.Write("second.h", ""), directory_ / "chosen.h");
+    fs::last_write_time(directory_ / "second.h", later + 100);
+    EXPECT_THAT(make(), HasSubstr("rebuilt"));
+}
+
 }  // namespace
 }  // namespace olc::test

@@ -1,6 +1,7 @@
 // One source for both vendors, in HIP's names and in CUDA's.
 #include <cuComplex.h>
 #include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <cooperative_groups.h>
 #include <hip/hip_bf16.h>
 #include <hip/hip_bfloat16.h>
@@ -19,6 +20,8 @@ extern "C" __global__ void numbers(const float* in, float* out) {
     const hipFloatComplex z = hipCmulf(make_hipFloatComplex(in[0], in[1]), make_cuFloatComplex(in[2], in[3]));
     out[4] = cuCrealf(z) + hipCimagf(hipConjf(z)) + hipCreal(cuCadd(make_hipDoubleComplex(1, 2), make_cuDoubleComplex(3, 4)));
     out[5] = make_float4(in[0], in[1], in[2], in[3]).w + make_uint2(1, 2).y;
+    out[6] = __bfloat162float(hsqrt(__float2bfloat16_rn(in[3])) + __high2bfloat16(__floats2bfloat162_rn(in[0], in[2])));
+    if (in[0] < 0) __trap();
 }
 
 // For a block of 32 threads.
@@ -36,4 +39,6 @@ extern "C" __global__ void lanes(int* out) {
     const auto tile = cooperative_groups::tiled_partition<4>(block);
     mine[5] = block.thread_rank() + block.size();
     mine[6] = tile.shfl(lane, 0) + tile.thread_rank();
+    mine[7] = __half2float(__shfl_xor_sync(0xffffffff, __float2half(lane), 1)) +
+              __high2float(__shfl_xor_sync(0xffffffff, __floats2bfloat162_rn(0, lane), 2)) + __shfl_sync(0xffffffff, 1.0 * lane, 5);
 }

@@ -1,4 +1,4 @@
-olc_add_test(memory_test heap_test.cpp $<$<BOOL:${OLC_WITH_HIP}>:pool_test.cpp>)
+olc_add_test(memory_test heap_test.cpp $<$<BOOL:${OLC_WITH_HIP}>:pool_test.cpp> LABELS quick)
 if(OLC_WITH_HIP)
     target_link_libraries(memory_test PRIVATE olc_hip_stand_in)
 endif()

@@ -13,10 +13,10 @@ using ::testing::FloatNear;
 using ::testing::Pointwise;
 
 TEST_F(GpuTest, PortableNumbersAreRight) {
-    const Buffer<float> in(*handle_, std::vector<float>{1, 2, 3, 4}), out(*handle_, 6);
+    const Buffer<float> in(*handle_, std::vector<float>{1, 2, 3, 4}), out(*handle_, 7);
     handle_->LoadKernel(Input("portable.hip"), "numbers").WithBlocks(1, 1)(in, out);
     // The third is a tie, which bf16 rounds to even.
-    EXPECT_THAT(out.ToVector(), ElementsAre(7, 5, 2.015625F, 12, -11, 6));
+    EXPECT_THAT(out.ToVector(), ElementsAre(7, 5, 2.015625F, 12, -11, 6, 5));
 }
 
 TEST_F(GpuTest, PortableShufflesVotesAndGroupsAreRight) {
@@ -25,7 +25,7 @@ TEST_F(GpuTest, PortableShufflesVotesAndGroupsAreRight) {
     std::vector<int> expected;
     for (int lane = 0; lane < 32; ++lane) {
         expected.insert(expected.end(), {7, (lane ^ 1) + (lane ^ 2), std::min(lane + 1, 31) + std::max(lane - 1, 0),
-                                         7 + 16, 1 + 8, lane + 32, lane, 0});
+                                         7 + 16, 1 + 8, lane + 32, lane, (lane ^ 1) + (lane ^ 2) + 5});
     }
     EXPECT_THAT(out.ToVector(), ElementsAreArray(expected));
 }

@@ -155,6 +155,11 @@ private:
         std::ranges::stable_partition(ordered, [](const std::string& path) { return path.find('=') == path.npos; });
         auto rule = Escaped(arguments_.depfile_target, arguments_.depfile_style) + ':';
         for (const auto& path : ordered) rule += " \\\n  " + Escaped(path, arguments_.depfile_style);
+        // With an empty rule for each, Make carries on after a header is removed.
+        for (const auto& path : ordered) {
+            if (arguments_.depfile_style == "make" && path.find('=') == path.npos)
+                rule += '\n' + Escaped(path, "make") + ':';
+        }
         Save(arguments_.depfile, rule + '\n');
     }
 

@@ -82,7 +82,7 @@ std::vector<CompileRequest> Plan(const Selection& selection) {
     for (const auto& manifest : selection.manifests) {
         for (auto& request : LoadManifest(manifest, options)) {
             add_target(targets, request.target);
-            request.params += extra;
+            request.params += request.params.empty() && !extra.empty() ? extra.substr(1) : extra;
             requests.push_back(std::move(request));
         }
     }

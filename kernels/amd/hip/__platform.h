@@ -15,6 +15,7 @@
 
 typedef float float_t;
 typedef double double_t;
+typedef long clock_t;
 
 // The _sync forms. A wavefront runs in step, so a mask only selects the lanes that vote. Because it is converted, the
 // built-in header's own forms win where they are enabled, and so do a program's. The parentheses fend off its macros.
@@ -27,10 +28,15 @@ struct __olc_lanes {
     unsigned long long __bits;  ///< CUDA's mask of all 32 lanes means all of a wavefront
 };
 
+// Word by word, because the built-in forms lack the 16-bit types and their pairs.
 #define __OLC_SHUFFLE(name, offset)                                                                    \
     template <class _Type>                                                                             \
     __device__ _Type(name##_sync)(__olc_lanes, _Type __value, offset __lane, int __width = warpSize) { \
-        return name(__value, __lane, __width);                                                         \
+        int __words[(sizeof(_Type) + 3) / 4] = {};                                                     \
+        __builtin_memcpy(__words, &__value, sizeof(_Type));                                            \
+        for (int& __word : __words) __word = name(__word, __lane, __width);                            \
+        __builtin_memcpy(static_cast<void*>(&__value), __words, sizeof(_Type));                        \
+        return __value;                                                                                \
     }
 __OLC_SHUFFLE(__shfl, int)
 __OLC_SHUFFLE(__shfl_up, unsigned)

@@ -41,6 +41,27 @@ __device__ inline __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 __x) { ret
 __device__ inline __hip_bfloat162 __halves2bfloat162(__hip_bfloat16 __x, __hip_bfloat16 __y) { return {__x, __y}; }
 __device__ inline float __low2float(__hip_bfloat162 __x) { return __x.x; }
 __device__ inline float __high2float(__hip_bfloat162 __x) { return __x.y; }
+__device__ inline __hip_bfloat16 __low2bfloat16(__hip_bfloat162 __x) { return __x.x; }
+__device__ inline __hip_bfloat16 __high2bfloat16(__hip_bfloat162 __x) { return __x.y; }
+
+#define __OLC_UNARY(name)                                                                 \
+    __device__ inline __hip_bfloat16 h##name(__hip_bfloat16 __x) { return name##f(__x); } \
+    __device__ inline __hip_bfloat162 h2##name(__hip_bfloat162 __x) { return {h##name(__x.x), h##name(__x.y)}; }
+__OLC_UNARY(ceil)
+__OLC_UNARY(cos)
+__OLC_UNARY(exp)
+__OLC_UNARY(exp2)
+__OLC_UNARY(exp10)
+__OLC_UNARY(floor)
+__OLC_UNARY(log)
+__OLC_UNARY(log2)
+__OLC_UNARY(log10)
+__OLC_UNARY(rint)
+__OLC_UNARY(rsqrt)
+__OLC_UNARY(sin)
+__OLC_UNARY(sqrt)
+__OLC_UNARY(trunc)
+#undef __OLC_UNARY
 
 #define __OLC_BINARY(name, result)                                                                   \
     __device__ inline __hip_bfloat16 name(__hip_bfloat16 __x, __hip_bfloat16 __y) { return result; } \

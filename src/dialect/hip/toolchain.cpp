@@ -63,6 +63,7 @@ public:
                 PointerName(index), command.instances[index]);
         }
         if (outline.has_probe) command.source += IncludeDirective(parameter_probe::kPath);
+        command.source += "#line 1 \"<end of the source>\"\n\n";  // where a missing brace is reported
     }
 
     bool BuiltinHeaderTests(std::string_view macro) override {
