@@ -3,12 +3,14 @@
 #include <csignal>
 
 #include <fcntl.h>
+#include <gnu/lib-names.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "src/dialect/installation.hpp"
+#include "support/shared_library.hpp"
 
 namespace olc {
 namespace {
@@ -19,6 +21,13 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
     std::vector<char*> pointers(strings.size() + 1);
     std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
     return pointers;
+}
+
+/// compute-sanitizer and ncu replace posix_spawn, to put their own libraries and descriptors into each child. A worker
+/// has no use for them, and they would end it.
+auto* OriginalPosixSpawn() {
+    static auto* const function = SharedLibrary(LIBC_SO).Require<decltype(::posix_spawn)>("posix_spawn");
+    return function;
 }
 
 /// By exec, never by fork alone: a copy of an app that has started its GPU runtime is not safe to run.
@@ -36,8 +45,8 @@ pid_t Spawn(std::vector<std::string> arguments, std::vector<std::string> environ
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
     pid_t pid = 0;
-    const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes, Pointers(arguments).data(),
-                                  Pointers(environment).data());
+    const int error = OriginalPosixSpawn()(&pid, arguments[0].c_str(), &actions, &attributes,
+                                           Pointers(arguments).data(), Pointers(environment).data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = error;

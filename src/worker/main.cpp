@@ -89,10 +89,7 @@ void Supervise(pid_t app) {
     constexpr int kCheckMilliseconds = 200;
     const File signal_file(::signalfd(-1, &signals, SFD_CLOEXEC));
     pollfd watches[] = {{protocol::kSocket, POLLRDHUP, 0}, {signal_file.Get(), POLLIN, 0}};
-    // A debugging tool puts a launcher of its own between the app and its children.
-    const bool is_own_child = ::getppid() == app;
-    const auto app_lives = [&] { return is_own_child ? ::getppid() == app : ::kill(app, 0) == 0 || errno != ESRCH; };
-    while (app_lives() && ::poll(watches, std::size(watches), kCheckMilliseconds) <= 0) continue;
+    while (::getppid() == app && ::poll(watches, std::size(watches), kCheckMilliseconds) <= 0) continue;
     ::kill(child, SIGKILL);
     int status = 0;
     ::waitpid(child, &status, 0);

@@ -22,5 +22,5 @@ if(OLC_WITH_CUDA)
     add_dependencies(compile_test unobservable_nvrtc)
 endif()
 
-# It replaces operator new and posix_spawn, so it is a program of its own.
+# It replaces operator new and parts of the C library, so it is a program of its own.
 olc_add_test(lifetime_test lifetime_test.cpp scarcity.cpp LABELS quick)

@@ -1,12 +1,8 @@
 // What an app's start, end and shortages do to a Compiler. Most run in a child, which may die.
 
-#include <csignal>
-#include <thread>
-
-#include <fcntl.h>
+#include <spawn.h>
 #include <unistd.h>
 
-#include "support/paths.hpp"
 #include "test/compile/scarcity.hpp"
 #include "test/support/workbench.hpp"
 
@@ -36,6 +32,13 @@ TEST_F(LifetimeTest, AStaticDestructorGetsItsHit) {
         Hits(Numbered(1));
         std::exit(2);
     });
+}
+
+TEST_F(LifetimeTest, AWorkerStartsThoughAToolHasReplacedPosixSpawn) {
+    pid_t pid = 0;
+    const std::array<char*, 1> none{};
+    ASSERT_EQ(::posix_spawn(&pid, "/bin/true", nullptr, nullptr, none.data(), none.data()), EPERM);
+    EXPECT_FALSE(Hits(Numbered(1)));
 }
 
 TEST_F(LifetimeTest, ALogSinkMayThrow) {
@@ -83,7 +86,7 @@ TEST_F(LifetimeTest, WhatAnAppPrintsToClosedDescriptorsReachesNothingOfOurs) {
 TEST_F(LifetimeTest, RequestsQueueForTheOnlyWorkerThatCanStart) {
     options_.jobs = 4;
     ExpectSuccess([&] {
-        scarcity::AllowOneChild();
+        scarcity::AllowOneConnection();
         const Compiler compiler(options_);
         compiler.CompileBatch({Numbered(1), Numbered(2), Numbered(3), Numbered(4), Numbered(5), Numbered(6)});
         return compiler.Statistics().workers_started == 1;
@@ -94,12 +97,12 @@ TEST_F(LifetimeTest, RequestsFailWhereNoWorkerCanStart) {
     options_.jobs = 4;
     options_.idle_time = 60s;
     ExpectSuccess([&] {
-        scarcity::AllowOneChild();
+        scarcity::AllowOneConnection();
         const Compiler holder(options_);
         holder.Compile(Numbered(0));
         auto futures = Compiler(options_).CompileBatchAsync({Numbered(1), Numbered(2), Numbered(3), Numbered(4)});
         return std::ranges::all_of(futures, [](auto& future) {
-            return ErrorOf([&] { future.get(); }).starts_with("cannot start the compile worker");
+            return ErrorOf([&] { future.get(); }).starts_with("cannot connect to a compile worker");
         });
     });
 }
