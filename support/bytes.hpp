@@ -45,6 +45,9 @@ Value LoadAt(std::string_view bytes, std::uint64_t offset) {
 /// A struct takes part by listing its members once: `static void Fields(auto& self, auto& io) { io(self.a); }`.
 class ByteWriter {
 public:
+    ByteWriter() = default;
+    explicit ByteWriter(std::size_t expected_size) { bytes_.reserve(expected_size); }
+
     template <class... Values>
     ByteWriter& operator()(const Values&... values) {
         (Put(values), ...);

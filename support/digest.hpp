@@ -26,7 +26,7 @@ std::string RandomHex();
 /// Hashes a sequence of values so that no two sequences run together.
 template <class... Values>
 Digest DigestOf(const Values&... values) {
-    return Sha256(ByteWriter()(values...).View());
+    return Sha256(ByteWriter(128)(values...).View());
 }
 
 }  // namespace olc

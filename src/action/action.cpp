@@ -3,7 +3,7 @@
 namespace olc {
 
 Action::Action(Parts parts) : parts_(std::move(parts)) {
-    ByteWriter writer;
+    ByteWriter writer(1000);
     writer(parts_.tool, parts_.command, parts_.source_end ? parts_.source_end->digest : Digest{}, parts_.closing);
     for (const auto& [path, file] : parts_.inputs) writer(path, file.text->digest);
     digest_ = Sha256(writer.View());

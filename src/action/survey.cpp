@@ -50,7 +50,7 @@ std::optional<SourceFile> Survey::Find(std::size_t root_index, const std::string
 Reads Survey::Check(SystemFiles::SharedList known, const Action& action) {
     Reads reads{std::move(known)};
     const ReadList& list = reads.list->list;
-    ByteWriter writer;
+    ByteWriter writer(256);
     writer(reads.list->id, reads.list->system_digest);
     std::uint32_t position = 0;
     const auto look = [&](std::size_t root, const std::string& name) {

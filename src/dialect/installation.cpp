@@ -17,7 +17,7 @@ using Strings = std::vector<std::string>;
 [[maybe_unused]] const std::string& kFoundAtLoadTime = PrivateDirectory();
 
 /// The loader's defaults and what ld.so.conf.d adds to them.
-Strings SystemDirectories() {
+Strings ReadSystemDirectories() {
     Strings directories;
     auto files = ListDirectory("/etc/ld.so.conf.d");
     std::ranges::sort(files, {}, [](const fs::path& file) { return file.native(); });
@@ -28,6 +28,11 @@ Strings SystemDirectories() {
         }
     }
     directories.insert(directories.end(), {"/usr/lib64", "/usr/lib"});
+    return directories;
+}
+
+const Strings& SystemDirectories() {
+    static const auto& directories = *new Strings(ReadSystemDirectories());
     return directories;
 }
 

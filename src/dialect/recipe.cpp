@@ -141,7 +141,8 @@ Action Recipe::MakeAction(const TargetProperties& target, const Strings& instanc
     parts.inputs = ProbeFiles();
     parts.inputs.push_back(layout_.Main());
     parts.command.arguments = layout_.Arguments();
-    parts.command.source = IncludeDirective(kProbe);
+    parts.command.source.reserve(512);
+    parts.command.source += IncludeDirective(kProbe);
 
     const bool implied = Has(lessons, kImpliedHeaders);
     Toolchain::Outline outline{options_,

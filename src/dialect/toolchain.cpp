@@ -1,5 +1,7 @@
 #include "src/dialect/toolchain.hpp"
 
+#include <fmt/compile.h>
+
 #include "src/source/registry.hpp"
 #include "support/text.hpp"
 
@@ -31,10 +33,10 @@ std::string LineDirective(std::string_view name, std::size_t line) {
 
 std::string IncludeDirective(std::string_view name, bool quoted) {
     quoted = quoted && !Contains(name, "\"");
-    if (name.find_first_of(quoted ? "\r\n" : "\r\n>") != name.npos) {
+    if (std::ranges::any_of(name, [&](char c) { return c == '\r' || c == '\n' || (c == '>' && !quoted); })) {
         throw Error(fmt::format("'{}' has a character that no #include can hold", name));
     }
-    return std::string(quoted ? "#include \"" : "#include <").append(name).append(quoted ? "\"\n" : ">\n");
+    return fmt::format(FMT_COMPILE("#include {}{}{}\n"), quoted ? '"' : '<', name, quoted ? '"' : '>');
 }
 
 Toolchain::Toolchain(Traits traits, Installation installation, std::vector<Root> own_headers, cache::BinaryCache& cache)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "cache/location.hpp"
 #include "support/text.hpp"
 
 namespace olc {
@@ -37,8 +38,23 @@ std::pair<std::uint64_t, std::uint64_t> SourceFile::Identity() const {
     return {~std::uint64_t{0}, reinterpret_cast<std::uintptr_t>(text.get())};
 }
 
+std::optional<SourceReader::Known> SourceReader::Recall(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    const auto known = known_.find(path);
+    return known == known_.end() ? std::nullopt : std::optional(known->second);
+}
+
+bool SourceReader::IsOnLocalDisk(const std::string& path, const FileStamp& stamp) {
+    if (const std::scoped_lock lock(mutex_); is_local_.contains(stamp.device)) return is_local_[stamp.device];
+    const bool is_local = !cache::FileSystemOf(path).networked;
+    const std::scoped_lock lock(mutex_);
+    return is_local_[stamp.device] = is_local;
+}
+
 std::optional<SourceFile> SourceReader::Read(const std::string& path) {
-    // Opening, unlike stat, makes NFS ask the server whether the file has changed.
+    const auto known = Recall(path);
+    // Elsewhere it is opened, which unlike stat makes NFS ask the server whether the file has changed.
+    if (known && known->settled && known->is_local && FileStamp::Of(path) == known->file.stamp) return known->file;
     const File file = File::TryOpen(path, O_RDONLY | O_NONBLOCK);
     if (!file) {
         const SystemError failure("cannot read " + path);
@@ -51,15 +67,9 @@ std::optional<SourceFile> SourceReader::Read(const std::string& path) {
     const auto stamp = FileStamp::From(status);
     if (stamp.size > kMaxSourceSize) throw Error(path + " is larger than the limit of 64 MiB");
 
-    SharedText text;
-    {
-        const std::scoped_lock lock(mutex_);
-        if (const auto known = known_.find(path); known != known_.end()) {
-            if (known->second.settled && known->second.file.stamp == stamp) return known->second.file;
-            text = known->second.file.text;
-        }
-    }
-    const bool settled = stamp.Settled();
+    if (known && known->settled && known->file.stamp == stamp) return known->file;
+    SharedText text = known ? known->file.text : nullptr;
+    const bool settled = stamp.Settled(), is_local = IsOnLocalDisk(path, stamp);
     if (auto bytes = file.ReadAt(0, stamp.size); !text || text->Original().text != bytes) {
         text = std::make_shared<SourceText>(std::move(bytes));
     }
@@ -70,7 +80,7 @@ std::optional<SourceFile> SourceReader::Read(const std::string& path) {
         known_.clear();
         bytes_known_ = 0;
     }
-    if (known_.insert_or_assign(path, Known{{text, stamp}, settled}).second)
+    if (known_.insert_or_assign(path, Known{{text, stamp}, settled, is_local}).second)
         bytes_known_ += stamp.size + kOverheadPerFile;
     return SourceFile{text, stamp};
 }

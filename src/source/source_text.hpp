@@ -51,11 +51,15 @@ public:
 private:
     struct Known {
         SourceFile file;
-        bool settled;
+        bool settled, is_local;
     };
+
+    std::optional<Known> Recall(const std::string& path);
+    bool IsOnLocalDisk(const std::string& path, const FileStamp& stamp);
 
     std::mutex mutex_;
     std::unordered_map<std::string, Known> known_;
+    std::map<std::uint64_t, bool> is_local_;  ///< by device
     std::uint64_t bytes_known_ = 0;
 };
 
