@@ -34,6 +34,7 @@ namespace __olc_probe {
 template <class...> struct __olc_all;
 )";
 
+// No operator has an operand that depends on a type: clang would load all its overloads from the precompiled header.
 constexpr std::string_view kCodes = R"(using namespace __olc_absent;
 #define __OLC_TEXT(__olc_name) #__olc_name
 #define __OLC_HASH(__olc_name) __olc_hash(__OLC_TEXT(__olc_name)) % (1ULL << 62) + (1ULL << 62)
@@ -41,9 +42,9 @@ constexpr unsigned long long __olc_hash(const char* __olc_text) {
     return *__olc_text ? __olc_hash(__olc_text + 1) * 131 + static_cast<unsigned char>(*__olc_text) : 0;
 }
 template <unsigned long long...> struct __olc_list;
-template <class> struct __olc_number { enum { __olc_value = 0 }; };
-template <class __olc_t> struct __olc_code { enum { __olc_value = 1000 + __olc_number<__olc_t>::__olc_value }; };
-template <class __olc_t> struct __olc_code<__olc_t*> { enum { __olc_value = 1100 + __olc_number<__olc_t>::__olc_value }; };
+template <class> struct __olc_number { enum { __olc_value = 1000, __olc_pointer = 1100 }; };
+template <class __olc_t> struct __olc_code : __olc_number<__olc_t> {};
+template <class __olc_t> struct __olc_code<__olc_t*> { enum { __olc_value = __olc_number<__olc_t>::__olc_pointer }; };
 template <class __olc_t> struct __olc_code<const __olc_t*> : __olc_code<__olc_t*> {};
 template <class __olc_t> struct __olc_code<volatile __olc_t*> : __olc_code<__olc_t*> {};
 template <class __olc_t> struct __olc_code<const volatile __olc_t*> : __olc_code<__olc_t*> {};
@@ -86,8 +87,10 @@ std::string FileFor(const std::set<std::string_view>& kernels, const std::vector
     if (!kernels.empty() || !instances.empty()) {
         text.append(scopes).append(kCodes);
         for (const auto& [name, number] : NumberTypes()) {
-            text += fmt::format("template <> struct __olc_number<{}> {{ enum {{ __olc_value = {} }}; }};\n", name,
-                                static_cast<int>(number));
+            const auto code = static_cast<std::uint64_t>(number);
+            text += fmt::format(
+                "template <> struct __olc_number<{}> {{ enum {{ __olc_value = {}, __olc_pointer = {} }}; }};\n", name,
+                kFirstCode + code, kPointerCode + code);
         }
     }
     for (const auto name : kernels) {

@@ -48,6 +48,10 @@ bool Interceptor::IsLocal(std::string_view path) const {
 }
 
 Route Interceptor::Ask(const std::string& path) {
+    // The name of a root, which clang tries for each directory that it is given.
+    if (std::string_view rest = path; Consume(rest, protocol::kVirtualRoot) && rest.find_first_of("/.") == rest.npos) {
+        return {Route::Kind::Folder};
+    }
     if (!copies_.contains(path)) {
         Send(protocol::Question{path});
         const auto frame = ReceiveFrame();
