@@ -58,6 +58,7 @@ public:
         std::string log{};
         Origin origin = Origin::File;
         std::string key{};
+        bool has_variables = true;
         std::shared_ptr<const detail::Provenance> provenance{};
     };
 
@@ -72,6 +73,8 @@ public:
     const KernelInfo& Kernel(std::string_view name) const;
     /// Null if none fits.
     const KernelInfo* FindKernel(std::string_view name) const;
+    /// Whether a loaded copy has state: a `__device__`, `__constant__` or static variable.
+    bool HasVariables() const { return contents_->has_variables; }
     /// The compiler's warnings.
     const std::string& Log() const { return contents_->log; }
     Origin GetOrigin() const { return contents_->origin; }

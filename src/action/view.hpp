@@ -24,6 +24,9 @@ struct Root {
 
 class SystemFiles;
 
+/// The working directory at the time of each use.
+inline constexpr const char* kCurrentDirectory = "/proc/self/cwd/";
+
 /// All files that a tool can reach. Roots are numbered through `own` and on through the system's.
 struct View {
     /// The request's roots. Those that are searched come last, in their order.

@@ -58,9 +58,7 @@ Compiler::~Compiler() = default;
 
 Compiler Compiler::Share() const { return Compiler(impl_); }
 
-CodeObject Compiler::Compile(const CompileRequest& request) const {
-    return impl_->GetEngine().Submit({&request, 1}, true, cancels_)[0].get();
-}
+CodeObject Compiler::Compile(const CompileRequest& request) const { return impl_->GetEngine().Get(request, cancels_); }
 
 std::vector<CodeObject> Compiler::CompileBatch(const std::vector<CompileRequest>& requests) const {
     auto futures = CompileBatchAsync(requests);
@@ -72,11 +70,11 @@ std::vector<CodeObject> Compiler::CompileBatch(const std::vector<CompileRequest>
 }
 
 std::future<CodeObject> Compiler::CompileAsync(const CompileRequest& request) const {
-    return std::move(impl_->GetEngine().Submit({&request, 1}, false, cancels_)[0]);
+    return std::move(impl_->GetEngine().Submit({&request, 1}, cancels_)[0]);
 }
 
 std::vector<std::future<CodeObject>> Compiler::CompileBatchAsync(const std::vector<CompileRequest>& requests) const {
-    return impl_->GetEngine().Submit(requests, false, cancels_);
+    return impl_->GetEngine().Submit(requests, cancels_);
 }
 
 void Compiler::Cancel() const { ++*cancels_; }

@@ -39,12 +39,18 @@ void Engine::Guard(Order& order, const Work& work) {
     } catch (...) {
         if (std::exchange(order.is_settled, true)) return;
         ++failed_;
-        order.promise.set_exception(std::current_exception());
+        if (!order.promise) order.promise.emplace();
+        order.promise->set_exception(std::current_exception());
     }
 }
 
 void Engine::Cancellation::Check() const {
     if (HasHappened()) throw Error("the compile was cancelled");
+}
+
+void Engine::Order::Fulfil(CodeObject result) {
+    promise ? promise->set_value(std::move(result)) : void(code = std::move(result));
+    is_settled = true;
 }
 
 bool Engine::Begin(const std::shared_ptr<Order>& order, const CompileRequest& request) {
@@ -73,14 +79,24 @@ void Engine::Pursue(Orders misses) {
     }
 }
 
-std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests, bool urgent,
+CodeObject Engine::Get(const CompileRequest& request, const CancelCount& cancels) {
+    const auto order = std::make_shared<Order>(cancels, true);
+    if (observer_) order->on_reads = std::bind_front(observer_, request);
+    const bool missed = Begin(order, request);
+    if (order->code) return std::move(*order->code);
+    auto future = (missed ? order->promise.emplace() : *order->promise).get_future();
+    if (missed) Pursue({order});
+    return future.get();
+}
+
+std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests,
                                                     const CancelCount& cancels) {
     std::vector<std::future<CodeObject>> futures;
     Orders misses;
     for (const CompileRequest& request : requests) {
-        auto order = std::make_shared<Order>(cancels, urgent);
+        auto order = std::make_shared<Order>(cancels, false);
         if (observer_) order->on_reads = std::bind_front(observer_, request);
-        futures.push_back(order->promise.get_future());
+        futures.push_back(order->promise.emplace().get_future());
         if (Begin(order, request)) misses.push_back(std::move(order));
     }
     Pursue(std::move(misses));
@@ -109,8 +125,7 @@ Engine::Orders Engine::Serve(const Orders& orders, Reach reach) {
                 cache_.CountHit(found->tier, found->cost);
                 ++cached_;
             }
-            order.promise.set_value(std::move(code));
-            order.is_settled = true;
+            order.Fulfil(std::move(code));
         });
     }
     return rest;
@@ -170,8 +185,7 @@ void Engine::Compile(Order& order, cache::Lease& lease) {
     auto code = recipe.Deliver(std::move(build.contents), order.last_miss.action, build.reads, Origin::Compiled,
                                KeyOf(recipe, build.reads));
     ++compiled_;
-    order.promise.set_value(std::move(code));
-    order.is_settled = true;
+    order.Fulfil(std::move(code));
 }
 
 std::vector<std::string> Engine::Dependencies(const CompileRequest& request, const CancelCount& cancels) {
@@ -179,7 +193,7 @@ std::vector<std::string> Engine::Dependencies(const CompileRequest& request, con
     const auto order = std::make_shared<Order>(cancels, true);
     order->counts_hit = false;
     order->on_reads = [&](const Recipe& recipe, const Reads& reads) { paths = recipe.PathsOf(reads); };
-    auto future = order->promise.get_future();
+    auto future = order->promise.emplace().get_future();
     if (Begin(order, request)) Pursue({order});
     future.wait();
     // A program that does not compile still has files to watch.

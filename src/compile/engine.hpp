@@ -17,8 +17,9 @@ public:
 
     Engine(const Settings& settings, Observer observer);
 
-    std::vector<std::future<CodeObject>> Submit(std::span<const CompileRequest> requests, bool urgent,
-                                                const CancelCount& cancels);
+    /// Goes ahead of what was submitted.
+    CodeObject Get(const CompileRequest& request, const CancelCount& cancels);
+    std::vector<std::future<CodeObject>> Submit(std::span<const CompileRequest> requests, const CancelCount& cancels);
     std::vector<std::string> Dependencies(const CompileRequest& request, const CancelCount& cancels);
     CompilerStatistics Statistics() const;
 
@@ -32,13 +33,16 @@ private:
     };
     struct Order {
         Order(const CancelCount& cancels, bool is_urgent) : cancellation{cancels}, urgent(is_urgent) {}
+        void Fulfil(CodeObject result);
 
         const Cancellation cancellation;
         const bool urgent;
         std::optional<Recipe> recipe;
         std::function<void(const Recipe&, const Reads&)> on_reads;
         Lookup last_miss;
-        std::promise<CodeObject> promise;
+        /// Until there is one, the result goes into `code`: a promise would cost a hit a system call.
+        std::optional<std::promise<CodeObject>> promise;
+        std::optional<CodeObject> code;
         bool counts_hit = true, is_settled = false;
         std::chrono::milliseconds waited{};
     };

@@ -34,8 +34,7 @@ cache::Key KeyOf(const Recipe& recipe, const TargetProperties& target, const Act
 /// tries the program's own key and links to a program with more instances.
 class Search {
 public:
-    Search(const Recipe& recipe, SourceReader& reader)
-        : recipe_(&recipe), reader_(&reader), targets_(recipe.AcceptedTargets()) {
+    Search(const Recipe& recipe, SourceReader& reader) : recipe_(&recipe), reader_(&reader), targets_{recipe.Target()} {
         BeginTarget();
         Advance();
     }
@@ -115,8 +114,9 @@ private:
                 Try(std::move(list));
             } else if (!std::exchange(asked_for_record_, true)) {
                 keys_.push_back(base_->GetDigest());
-            } else if (++target_ < targets_.size()) {
-                BeginTarget();
+            } else {
+                if (target_ == 0) targets_ = recipe_->AcceptedTargets();  // a hit is spared the list
+                if (++target_ < targets_.size()) BeginTarget();
             }
         }
     }

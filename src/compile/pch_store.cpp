@@ -7,7 +7,7 @@ namespace {
 
 /// A header is shared by all requests, so it is made with none of their directories.
 View BareView(Toolchain& toolchain) {
-    View view{View::PlainRoots(), &toolchain.System(), "/proc/self/cwd/"};
+    View view{View::PlainRoots(), &toolchain.System(), kCurrentDirectory};
     view.own.push_back({.name = "/.olc/0/", .on_disk = false, .option = "-I"});
     return view;
 }

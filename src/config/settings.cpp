@@ -202,9 +202,12 @@ std::optional<std::size_t> ComputeUnitOverride(std::optional<std::size_t> option
 
 bool SynchronousLaunches(std::optional<bool> option) { return Flag(option, "OLC_SYNC_LAUNCHES"); }
 
-bool SeparateAllocations() {
-    if (Variable("OLC_SEPARATE_ALLOCATIONS")) return Flag({}, "OLC_SEPARATE_ALLOCATIONS");
+bool UnderComputeSanitizer() {
     return Variable("NV_SANITIZER_INJECTION_PORT_BASE") || Variable("NV_SANITIZER_INJECTION_PORT_RANGE_BEGIN");
+}
+
+bool SeparateAllocations() {
+    return Variable("OLC_SEPARATE_ALLOCATIONS") ? Flag({}, "OLC_SEPARATE_ALLOCATIONS") : UnderComputeSanitizer();
 }
 
 std::optional<Rank> LauncherRank() {

@@ -41,6 +41,7 @@ struct Settings {
 std::optional<std::size_t> ComputeUnitOverride(std::optional<std::size_t> option = {});
 /// OLC_SYNC_LAUNCHES, unless `option` is set.
 bool SynchronousLaunches(std::optional<bool> option);
+bool UnderComputeSanitizer();
 /// OLC_SEPARATE_ALLOCATIONS, else whether compute-sanitizer runs this process.
 bool SeparateAllocations();
 /// This process's number among those of its job on this host.

@@ -22,7 +22,7 @@ std::string StoredName(std::size_t place) { return fmt::format("/.olc/found-{}/"
 /// If it has been removed, a relative path must lead nowhere.
 std::string WorkingDirectory() {
     std::array<char, PATH_MAX> path;
-    return ::getcwd(path.data(), path.size()) ? WithSlash(path.data()) : "/proc/self/cwd/";
+    return ::getcwd(path.data(), path.size()) ? WithSlash(path.data()) : kCurrentDirectory;
 }
 
 /// Drops the toolkit's own, which are searched anyway and must stay behind the headers that stand in for some of
@@ -56,7 +56,7 @@ void DropNeedless(std::vector<IncludeDirectory>& directories, const Toolchain& t
 Layout::Layout(const CompileRequest& request, const Options& options, const Settings& settings, Toolchain& toolchain,
                SourceReader& reader)
     : real_paths_(options.has_line_info),
-      view_{View::PlainRoots(), &toolchain.System(), WorkingDirectory(),
+      view_{View::PlainRoots(), &toolchain.System(), kCurrentDirectory,
             real_paths_ && !toolchain.GetTraits().maps_debug_paths} {
     Memory memory;
     if (!request.headers.empty()) {
@@ -68,6 +68,13 @@ Layout::Layout(const CompileRequest& request, const Options& options, const Sett
     if (registered) memory.push_back(registered);
     source_ = FindProgramSource(request, settings.kernel_path, registered.get(), reader);
 
+    // The app may change its directory before the compile begins. Most requests do not care, and save the call.
+    const auto is_relative = [](const std::string& path) { return !path.starts_with('/'); };
+    if ((source_.file.stamp && is_relative(source_.path)) || !options.others.empty() ||
+        std::ranges::any_of(options.directories, is_relative, &IncludeDirectory::path) ||
+        !options.forced_includes.empty() || !options.macro_files.empty() || real_paths_) {
+        view_.working_directory = WorkingDirectory();
+    }
     view_.own.reserve(options.directories.size() + 6);
     PlaceSource(memory);
     for (const auto& path : options.forced_includes) forced_includes_.push_back(PlaceFile(path));

@@ -39,7 +39,7 @@ private:
 /// A value that holds any bytes, on one line. TOML has strings for UTF-8 only.
 std::string Quoted(std::string_view text) {
     if (boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()) != text ||
-        Contains(text, {"", 1})) {
+        text.find('\0') != text.npos) {
         return fmt::format("{{ hex = \"{}\" }}", Hex(text));
     }
     std::ostringstream stream;

@@ -18,6 +18,8 @@ CodeObject::Contents ReadImage(std::string image);
 CodeObject::Contents ReadHsaco(const ElfFile& elf);
 CodeObject::Contents ReadCubin(const ElfFile& elf);
 
+/// The data objects in the symbol table of that type.
+std::vector<std::string_view> ObjectSymbols(const ElfFile& elf, std::uint32_t table_type);
 /// For each pointer variable of an hsaco, the function that it is initialised with.
 std::map<std::string_view, std::string_view> FunctionPointers(const ElfFile& elf);
 /// `hipcc --genco` wraps its code objects in a bundle. Returns the one for `device`, or `image` if it is no bundle.

@@ -34,7 +34,7 @@ bool TypesAgree(const ArgumentType& given, const ArgumentInfo& wanted) {
 std::string Text(Kind kind, Number number) {
     constexpr std::array kNames{"a number",         "an 8-bit integer", "a 16-bit integer", "a 32-bit integer",
                                 "a 64-bit integer", "a float",          "a double"};
-    const std::string name = kNames.at(static_cast<std::size_t>(number));
+    std::string name = kNames.at(static_cast<std::size_t>(number));
     if (kind != Kind::Pointer) return name;
     return number == Number::Unknown ? "a pointer" : "a pointer to " + name;
 }

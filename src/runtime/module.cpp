@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "src/device/drivers.hpp"
-#include "src/object/elf_file.hpp"
+#include "src/object/formats.hpp"
 #include "src/object/kernel_name.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -22,17 +22,9 @@ void Abandon(std::unique_ptr<const CodeObject> code) {
 /// Objects that the toolchains add beside the source's own.
 bool IsGenerated(std::string_view symbol) { return Contains(symbol, ".") || StartsWithAny(symbol, {"__", "$"}); }
 
-std::vector<std::string_view> ObjectSymbols(const CodeObject& code, std::uint32_t table) {
-    std::vector<std::string_view> symbols;
-    for (const auto& [name, entry] : ElfFile(code.Image()).Symbols(table)) {
-        if (ELF64_ST_TYPE(entry.st_info) == STT_OBJECT && entry.st_shndx != SHN_UNDEF) symbols.push_back(name);
-    }
-    return symbols;
-}
-
 /// Those that the driver can find.
 std::vector<std::string_view> VisibleSymbols(const CodeObject& code) {
-    return ObjectSymbols(code, code.Target().GetVendor() == Vendor::Amd ? SHT_DYNSYM : SHT_SYMTAB);
+    return ObjectSymbols(ElfFile(code.Image()), code.Target().GetVendor() == Vendor::Amd ? SHT_DYNSYM : SHT_SYMTAB);
 }
 
 std::optional<std::string> SymbolOf(const CodeObject& code, std::string_view variable) {
@@ -42,16 +34,6 @@ std::optional<std::string> SymbolOf(const CodeObject& code, std::string_view var
         if (symbol == variable || CanonicalName(Signature(symbol)) == wanted) return symbol;
     }
     return std::nullopt;
-}
-
-/// Static variables count too. An object that is not known to be the toolchain's is taken for a variable.
-bool HasVariables(const CodeObject& code) {
-    return !std::ranges::all_of(ObjectSymbols(code, SHT_SYMTAB), [](std::string_view symbol) {
-        // NVRTC emits each constexpr value, those in the mangled olc::device and cuda::std too.
-        return symbol.ends_with(".kd") || Contains(symbol, "3olc6device") || Contains(symbol, "4cuda3std") ||
-               Contains(symbol, "__nv_atomic") || Contains(symbol, "__HIP_Coordinates") ||
-               StartsWithAny(symbol, {"__hip_cuid_", "__olc_", "__ocl", "__ocml", "__cudart_", ".nv.", "$str"});
-    });
 }
 
 }  // namespace
@@ -102,7 +84,7 @@ ModuleTable::Loaded ModuleTable::Load(const CodeObject& code, const std::string&
     if (!target.Runs(code.Target())) {
         throw Error(fmt::format("code for {} does not run on this device, a {}", code.Target().DbId(), target.DbId()));
     }
-    const auto identity = !owner.empty() && HasVariables(code) ? owner : code.Key() + Fingerprint(code.Image());
+    const auto identity = !owner.empty() && code.HasVariables() ? owner : code.Key() + Fingerprint(code.Image());
     std::unique_lock table_lock(mutex_);
     if (slots_.size() >= sweep_at_) {
         std::erase_if(slots_, [](const auto& entry) {

@@ -84,7 +84,7 @@ std::shared_ptr<Module> ProgramLoader::Load(const CodeObject& code) const {
 
 LoadedProgram ProgramLoader::Load(const CodeObject& code, const ProgramRequest& request) const {
     const auto& provenance = code.GetProvenance();
-    return {Load(code, request.name, ShortHex(provenance->identity) + Join(request.kernels, ";")), provenance};
+    return {Load(code, request.name, Join(request.kernels, ";").append(BytesOf(provenance->identity))), provenance};
 }
 
 std::shared_ptr<Module> ProgramLoader::LoadFile(const std::string& name) const {

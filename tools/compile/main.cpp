@@ -152,7 +152,8 @@ private:
         }
         // To Make, an equals sign in the first one is an assignment, whatever is before it.
         std::vector<std::string> ordered(paths.begin(), paths.end());
-        std::ranges::stable_partition(ordered, [](const std::string& path) { return path.find('=') == path.npos; });
+        std::stable_partition(ordered.begin(), ordered.end(),
+                              [](const std::string& path) { return path.find('=') == path.npos; });
         auto rule = Escaped(arguments_.depfile_target, arguments_.depfile_style) + ':';
         for (const auto& path : ordered) rule += " \\\n  " + Escaped(path, arguments_.depfile_style);
         // With an empty rule for each, Make carries on after a header is removed.

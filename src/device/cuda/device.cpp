@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "src/config/settings.hpp"
 #include "src/device/cuda/api.hpp"
 #include "support/text.hpp"
 
@@ -43,6 +44,8 @@ public:
         return reinterpret_cast<NativeModule>(module);
     }
     void UnloadModule(NativeModule module) override {
+        // That tool would wait for the device, and so break each capture in progress.
+        if (UnderComputeSanitizer()) return;
         const BesideCapture current(*this);
         OLC_CUDA(cuModuleUnload(Cuda(module)));
     }

@@ -94,8 +94,8 @@ public:
         if (outline.has_standard_library)
             arguments.insert(arguments.end(), {"--builtin-move-forward=false", "-D__OLC_STANDARD_LIBRARY"});
         for (const Root& root : SystemRoots()) {
-            arguments.push_back("-I" +
-                                Root{options.has_line_info && root.on_disk ? root.location : root.name}.Folder());
+            const auto& folder = options.has_line_info && root.on_disk ? root.location : root.name;
+            arguments.emplace_back("-I").append(folder, 0, folder.size() - 1);
         }
         if (std::ranges::count(options.warnings, Option{"-w"}) > 0) arguments.emplace_back("-w");
         for (const Option& option : options.others) {
