@@ -100,7 +100,7 @@ Words KernelNames(std::string_view text) {
             }
             returns_void |= word == "void";
             const auto gap = GapAfter(words, at);
-            if (gap.find_first_of("{;#") != kNowhere) break;
+            if (gap.find_first_of("{;") != kNowhere || Contains(gap, "##") || word == "define") break;
             depth += std::ranges::count(gap, '(') - std::ranges::count(gap, ')');
         }
     }

@@ -82,6 +82,11 @@ TEST_P(ParametersTest, AreLearnedInOneCompileAndKeptInTheCache) {
         __global__ void mangled(PARAMETERS) {}
         template <class U> __global__ void scale(U*, decltype(U() + 1.f)) {}
         extern "C" { void __global__ NAME(volatile unsigned*) {} }
+        extern "C" __global__ void
+        #if defined(T)
+        __launch_bounds__(64)
+        #endif
+        guarded(double) {}
         #if 0
         extern "C" __global__ void absent(int) {}
         #endif
