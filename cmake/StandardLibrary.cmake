@@ -2,10 +2,16 @@
 # the same olc gives the same code and the same keys everywhere.
 find_path(OLC_LIBCXX_INCLUDE_DIR __config
           HINTS ${PROJECT_SOURCE_DIR}/.deps/libc++/usr/lib/llvm-15
-          PATHS /usr/lib/llvm-15 /usr/lib/llvm-16 /usr/lib/llvm-14 /usr/lib/llvm-19
+          /usr/lib/llvm-15
           PATH_SUFFIXES include/c++/v1 c++/v1 DOC "libc++'s headers, for kernels on AMD")
-if(NOT OLC_LIBCXX_INCLUDE_DIR)
-    message(FATAL_ERROR "Kernels on AMD need the headers of libc++: install libc++-15-dev, or set OLC_LIBCXX_INCLUDE_DIR")
+# The wrappers in kernels/amd are written for this release.
+if(OLC_LIBCXX_INCLUDE_DIR)
+    file(STRINGS ${OLC_LIBCXX_INCLUDE_DIR}/__config libcxx_15 REGEX "define +_LIBCPP_VERSION +15")
+endif()
+if(NOT libcxx_15)
+    unset(OLC_LIBCXX_INCLUDE_DIR CACHE)
+    message(FATAL_ERROR "Kernels on AMD need the headers of libc++ 15: install libc++-15-dev, or set "
+                        "OLC_LIBCXX_INCLUDE_DIR to the include/c++/v1 of any build of it")
 endif()
 
 set(libcxx_copy ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/olc/libc++)

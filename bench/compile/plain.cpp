@@ -9,9 +9,14 @@
 #include <sstream>
 #include <thread>
 
+#include <unistd.h>
+
 #include "test/support/plain_compiler.hpp"
 
 int main(int /*count*/, char** words) {
+    // hipRTC 5.2 can hang on two threads. This makes it a crash, which the caller repeats.
+    constexpr unsigned kLongestRunSeconds = 60;
+    ::alarm(kLongestRunSeconds);
     const olc::test::PlainCompiler compiler(words[1]);
     std::vector<std::string> lines;
     std::ifstream list(words[3]);

@@ -69,7 +69,10 @@ check_deb() {
     consume from-deb
 }
 
-check_fetch() { consume fetched "-DOLC_GIT_URL=file://$root"; }
+check_fetch() {
+    consume fetched "-DOLC_GIT_URL=file://$root" \
+        "-DOLC_LIBCXX_INCLUDE_DIR=$root/.deps/libc++/usr/lib/llvm-15/include/c++/v1"
+}
 
 check_vendors() {
     local absent known unknown
