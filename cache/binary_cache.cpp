@@ -63,22 +63,26 @@ BinaryCache::BinaryCache(const CacheConfig& config, const Logger& log) : warn_(l
     if (config.remote) remote_ = std::make_unique<RemoteStore>(*config.remote, log);
 }
 
-std::optional<Hit> BinaryCache::GetHere(const Key& key, bool whole_records) {
-    std::optional<Hit> hit;
-    const auto is_open = [&] { return !hit || (whole_records && IsRecord(*hit)); };
-    for (LocalStore* store : {local_.get(), frozen_.get()}) {
-        if (store && is_open()) Tolerate([&] { Add(hit, store->Get(key, whole_records), Tier::Local); });
+std::vector<std::optional<Hit>> BinaryCache::GetHere(std::span<const Key> keys, bool whole_records) {
+    std::vector<std::optional<Hit>> hits(keys.size());
+    if (!local_) return hits;
+    Tolerate([&] {
+        auto hit = hits.begin();
+        for (auto& entry : local_->Get(keys, whole_records)) Add(*hit++, std::move(entry), Tier::Local);
+    });
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        auto& hit = hits[index];
+        const auto is_open = [&] { return !hit || (whole_records && IsRecord(*hit)); };
+        if (frozen_ && is_open()) Tolerate([&] { Add(hit, frozen_->Get(keys[index]), Tier::Local); });
+        for (const Bundle& bundle : bundles_) {
+            if (is_open()) Tolerate([&] { Add(hit, bundle.Get(keys[index]), Tier::Bundle); });
+        }
     }
-    for (const Bundle& bundle : bundles_) {
-        if (is_open()) Tolerate([&] { Add(hit, bundle.Get(key), Tier::Bundle); });
-    }
-    return hit;
+    return hits;
 }
 
 std::vector<std::optional<Hit>> BinaryCache::Get(std::span<const Key> keys, Reach reach) {
-    std::vector<std::optional<Hit>> hits;
-    hits.reserve(keys.size());
-    for (const Key& key : keys) hits.push_back(GetHere(key, reach == Reach::Cluster));
+    auto hits = GetHere(keys, reach == Reach::Cluster);
     if (reach == Reach::Machine) return hits;
 
     std::vector<Entry> fetched;

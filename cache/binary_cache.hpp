@@ -41,7 +41,7 @@ public:
     ~BinaryCache() { Flush(); }
 
     /// The nearest entry on this machine. A record may have more items elsewhere.
-    std::optional<Hit> Get(const Key& key) { return GetHere(key, false); }
+    std::optional<Hit> Get(const Key& key) { return std::move(GetHere({&key, 1}, false)[0]); }
     /// With Reach::Cluster, a record is the merge of all tiers, and hits from over the network are fetched together
     /// and copied to this machine.
     std::vector<std::optional<Hit>> Get(std::span<const Key> keys, Reach reach);
@@ -64,7 +64,7 @@ public:
     RemoteStore* Remote() { return remote_.get(); }
 
 private:
-    std::optional<Hit> GetHere(const Key& key, bool whole_records);
+    std::vector<std::optional<Hit>> GetHere(std::span<const Key> keys, bool whole_records);
     template <class Work>
     bool Tolerate(const Work& work);
 

@@ -93,8 +93,7 @@ std::optional<Entry> LocalStore::Peek(const Key& key) {
     }
 }
 
-std::optional<Entry> LocalStore::Read(const Key& key) {
-    auto bytes = Select(file_, key);
+std::optional<Entry> LocalStore::Checked(const Key& key, std::optional<std::string> bytes) {
     if (!bytes) return std::nullopt;
     auto entry = Verified(std::move(bytes), key);
     if (!entry) {
@@ -106,13 +105,28 @@ std::optional<Entry> LocalStore::Read(const Key& key) {
     return entry;
 }
 
-std::optional<Entry> LocalStore::Get(const Key& key, bool latest) {
-    auto entry = Peek(key);
-    if (!entry || (latest && entry->GetLabel().kind == Kind::Record)) entry = Read(key);
-    if (!entry) return entry;
+std::vector<std::optional<Entry>> LocalStore::Get(std::span<const Key> keys, bool latest) {
+    std::vector<std::optional<Entry>> entries(keys.size());
+    std::vector<std::pair<std::size_t, std::optional<std::string>>> unsure;
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        const auto& entry = entries[index] = Peek(keys[index]);
+        if (!entry || (latest && entry->GetLabel().kind == Kind::Record)) unsure.emplace_back(index, std::nullopt);
+    }
+    if (!unsure.empty()) {
+        // Taking the lock costs far more than a miss does, so all share one. After an error the connection is closed.
+        file_.Use([&](Database& database) {
+            if (unsure.size() > 1) database.Run("BEGIN");
+            for (auto& [index, bytes] : unsure) bytes = Select(database, keys[index]);
+            if (unsure.size() > 1) database.Run("COMMIT");
+        });
+    }
+    for (auto& [index, bytes] : unsure) entries[index] = Checked(keys[index], std::move(bytes));
+
     const std::scoped_lock lock(notes_mutex_);
-    last_used_[IdOf(key)] = Microseconds();
-    return entry;
+    for (const auto& entry : entries) {
+        if (entry) last_used_[IdOf(entry->GetKey())] = Microseconds();
+    }
+    return entries;
 }
 
 void LocalStore::Clear() {

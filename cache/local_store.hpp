@@ -30,7 +30,8 @@ public:
 
     /// A hit is only noted in memory; the next write, or Flush, carries the note.
     /// Without `latest`, a record may be an earlier state of itself.
-    std::optional<Entry> Get(const Key& key, bool latest = false);
+    std::vector<std::optional<Entry>> Get(std::span<const Key> keys, bool latest = false);
+    std::optional<Entry> Get(const Key& key, bool latest = false) { return std::move(Get({&key, 1}, latest)[0]); }
     void Put(std::span<const Entry> entries);
     void Count(std::string_view counter, std::int64_t amount);
     void Flush();
@@ -50,7 +51,7 @@ public:
 
 private:
     std::optional<Entry> Peek(const Key& key);
-    std::optional<Entry> Read(const Key& key);
+    std::optional<Entry> Checked(const Key& key, std::optional<std::string> bytes);
     void Drop(std::span<const std::int64_t> ids);
     void WriteNotes(Database& database);
 

@@ -53,26 +53,31 @@ void Engine::Order::Fulfil(CodeObject result) {
     is_settled = true;
 }
 
-bool Engine::Begin(const std::shared_ptr<Order>& order, const CompileRequest& request) {
-    bool missed = false;
-    Guard(*order, [&] {
-        order->recipe.emplace(request, settings_, toolchains_, reader_);
-        missed = !Serve({order}, Reach::Machine).empty();
-    });
-    return missed;
+bool Engine::Prepare(Order& order, const CompileRequest& request) {
+    if (observer_ && !order.on_reads) order.on_reads = std::bind_front(observer_, request);
+    Guard(order, [&] { order.recipe.emplace(request, settings_, toolchains_, reader_); });
+    return order.recipe.has_value();
+}
+
+Engine::Orders Engine::TryServe(const Orders& orders, Reach reach) {
+    try {
+        return Serve(orders, reach);
+    } catch (...) {
+        if (orders.size() == 1) Guard(*orders[0], [] { throw; });
+    }
+    // The fault may be one request's, and must not fail the others.
+    Orders rest;
+    for (const auto& order : orders) {
+        if (!order->is_settled && !TryServe({order}, reach).empty()) rest.push_back(order);
+    }
+    return rest;
 }
 
 void Engine::Pursue(Orders misses) {
     if (misses.empty()) return;
     if (cache_.Network() || cache_.Remote()) {
         fetches_.Post([this, misses = std::move(misses)] {
-            Orders rest;
-            try {
-                rest = Serve(misses, Reach::Cluster);
-            } catch (...) {
-                for (const auto& order : misses) Guard(*order, [] { throw; });
-            }
-            for (const auto& order : rest) Schedule(order);
+            for (const auto& order : TryServe(misses, Reach::Cluster)) Schedule(order);
         });
     } else {
         for (const auto& order : misses) Schedule(order);
@@ -81,8 +86,7 @@ void Engine::Pursue(Orders misses) {
 
 CodeObject Engine::Get(const CompileRequest& request, const CancelCount& cancels) {
     const auto order = std::make_shared<Order>(cancels, true);
-    if (observer_) order->on_reads = std::bind_front(observer_, request);
-    const bool missed = Begin(order, request);
+    const bool missed = Prepare(*order, request) && !TryServe({order}, Reach::Machine).empty();
     if (order->code) return std::move(*order->code);
     auto future = (missed ? order->promise.emplace() : *order->promise).get_future();
     if (missed) Pursue({order});
@@ -92,12 +96,15 @@ CodeObject Engine::Get(const CompileRequest& request, const CancelCount& cancels
 std::vector<std::future<CodeObject>> Engine::Submit(std::span<const CompileRequest> requests,
                                                     const CancelCount& cancels) {
     std::vector<std::future<CodeObject>> futures;
-    Orders misses;
+    // Those that are looked up together share a lock of the database.
+    constexpr std::size_t kLookedUpTogether = 64;
+    Orders ready, misses;
     for (const CompileRequest& request : requests) {
         auto order = std::make_shared<Order>(cancels, false);
-        if (observer_) order->on_reads = std::bind_front(observer_, request);
         futures.push_back(order->promise.emplace().get_future());
-        if (Begin(order, request)) misses.push_back(std::move(order));
+        if (Prepare(*order, request)) ready.push_back(std::move(order));
+        if (ready.size() < kLookedUpTogether && futures.size() < requests.size()) continue;
+        std::ranges::move(TryServe(std::exchange(ready, {}), Reach::Machine), std::back_inserter(misses));
     }
     Pursue(std::move(misses));
     return futures;
@@ -194,7 +201,7 @@ std::vector<std::string> Engine::Dependencies(const CompileRequest& request, con
     order->counts_hit = false;
     order->on_reads = [&](const Recipe& recipe, const Reads& reads) { paths = recipe.PathsOf(reads); };
     auto future = order->promise.emplace().get_future();
-    if (Begin(order, request)) Pursue({order});
+    if (Prepare(*order, request)) Pursue(TryServe({order}, Reach::Machine));
     future.wait();
     // A program that does not compile still has files to watch.
     if (!paths) future.get();

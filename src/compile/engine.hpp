@@ -48,11 +48,13 @@ private:
     };
     using Orders = std::vector<std::shared_ptr<Order>>;
 
-    /// Returns whether it is left to be fetched or compiled.
-    bool Begin(const std::shared_ptr<Order>& order, const CompileRequest& request);
+    /// Gives the order its recipe, or fails it.
+    bool Prepare(Order& order, const CompileRequest& request);
     void Pursue(Orders misses);
     /// Fulfils the orders that the cache holds and returns the rest.
     Orders Serve(const Orders& orders, cache::Reach reach);
+    /// The same, but what goes wrong fails the orders that it concerns.
+    Orders TryServe(const Orders& orders, cache::Reach reach);
     void Schedule(const std::shared_ptr<Order>& order);
     void Attempt(const std::shared_ptr<Order>& order);
     void Compile(Order& order, cache::Lease& lease);

@@ -86,6 +86,15 @@ TEST_P(CompilerTest, CarriesArgumentLayouts) {
     EXPECT_EQ(code.Kernel("volume").arguments[3].kind, ArgumentInfo::Kind::Pointer);
 }
 
+TEST_P(CompilerTest, ARequestThatCannotBeLookedUpFailsAloneInItsBatch) {
+    auto bad = Numbered(2);
+    bad.params += " -include 'two\nlines.h'";
+    auto futures = Compiler(options_).CompileBatchAsync({Numbered(1), bad, Numbered(3)});
+    EXPECT_THAT(ErrorOf([&] { futures[1].get(); }), HasSubstr("no #include can hold"));
+    EXPECT_NO_THROW(futures[0].get());
+    EXPECT_NO_THROW(futures[2].get());
+}
+
 TEST_P(CompilerTest, CarriesResourceFigures) {
     const auto scan =
         CompileOnce(Request(SourcePath("bench/corpus/gemm.hip"), "-DBLOCK=256 -DREAL=float")).Kernel("gemm").resources;
