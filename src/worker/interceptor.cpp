@@ -36,6 +36,21 @@ void Interceptor::Keep(protocol::Answer answer) {
     ::futimens(copy.Get(), times);
 }
 
+void Interceptor::NoteTimeText(const char* text) {
+    const std::string whole(text);  // Mon Jan  4 14:44:53 2027
+    const std::scoped_lock lock(mutex_);
+    for (const auto& part : {whole.substr(4, 7) + whole.substr(20, 4), whole.substr(11, 8)}) {
+        std::string listed;
+        for (const char c : part) listed += (listed.empty() ? "" : ", ") + std::to_string(c);
+        time_texts_.insert(time_texts_.end(), {part, listed});
+    }
+}
+
+bool Interceptor::HoldsTime(std::string_view output) {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(time_texts_, [&](const std::string& text) { return Contains(output, text); });
+}
+
 bool Interceptor::IsLocal(std::string_view path) const {
     if (path.starts_with('/')) {
         return (std::string(path) + '/').starts_with(directory_) ||

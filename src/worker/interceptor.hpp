@@ -41,6 +41,10 @@ public:
     Route Direct(const char* path, int flags);
     void NoteClock() { read_clock_ = true; }
     bool ReadClock() const { return read_clock_; }
+    /// What ctime has told the compiler.
+    void NoteTimeText(const char* text);
+    /// Whether `output` has that date or time as a string, in bytes or as PTX lists them.
+    bool HoldsTime(std::string_view output);
 
     /// For a rule: whether `path` is the worker's or the kernel's, and what the library has there.
     bool IsLocal(std::string_view path) const;
@@ -57,6 +61,7 @@ private:
     std::mutex mutex_;
     std::unordered_map<std::string, std::string> copies_;  ///< for each path that was answered; empty where absent
     std::vector<std::string> passing_copies_;
+    std::vector<std::string> time_texts_;
     std::atomic<bool> read_clock_ = false;
 };
 

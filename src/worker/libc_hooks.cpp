@@ -108,5 +108,12 @@ std::tm* localtime(const std::time_t* time) noexcept {
     return original(time);
 }
 
+char* ctime(const std::time_t* time) noexcept {
+    static auto* const original = Original<char*(const std::time_t*)>("ctime");
+    char* text = original(time);
+    if (Interceptor* interceptor = Interceptor::Current(); interceptor && text) interceptor->NoteTimeText(text);
+    return text;
+}
+
 }  // extern "C"
 #pragma GCC visibility pop

@@ -42,6 +42,15 @@ Interceptor::Rule HideTextsInMemory(const std::string& program) {
     };
 }
 
+/// `wanted`, else the latest earlier chip, else 0. An embedded chip's code runs on no other.
+int NearestTarget(const std::vector<int>& known, int wanted) {
+    constexpr std::array kEmbedded{53, 62, 72, 87, 88, 101, 110};
+    const auto nearest = std::find_if(known.rbegin(), known.rend(), [&](int chip) {
+        return chip == wanted || (chip < wanted && std::ranges::count(kEmbedded, chip) == 0);
+    });
+    return nearest == known.rend() ? 0 : *nearest;
+}
+
 class NvrtcBackend : public Backend {
 public:
     explicit NvrtcBackend(const std::string& library) : api_{SharedLibrary(library)} {
@@ -51,9 +60,8 @@ public:
     Outcome Run(const protocol::Job& job) override {
         const auto& command = job.command;
         const int wanted = std::stoi(command.target.substr(3));
-        const auto known = KnownTargets(wanted);
-        const auto later = std::ranges::upper_bound(known, wanted);
-        const int chosen = later == known.begin() ? 0 : later[-1];
+        const auto known = KnownTargets();
+        const int chosen = NearestTarget(known, wanted);
         if (chosen != wanted && (chosen == 0 || !command.allows_earlier_target)) return Unknown(command.target, known);
         auto arguments = command.arguments;
         arguments.push_back("--gpu-architecture=" +
@@ -85,7 +93,9 @@ public:
         }
         outcome.output = Fetch(program, api_.nvrtcGetCUBINSize, api_.nvrtcGetCUBIN);
         if (chosen / 10 != wanted / 10) outcome.ptx = FetchText(program, api_.nvrtcGetPTXSize, api_.nvrtcGetPTX);
-        outcome.dated = Outcome::Dated::Perhaps;  // NVRTC asks for the date whether it is used or not
+        // NVRTC asks for the date whether it is used or not.
+        outcome.dated =
+            interceptor && interceptor->HoldsTime(outcome.output) ? Outcome::Dated::Yes : Outcome::Dated::Perhaps;
         outcome.used_pch = outcome.log.find("using precompiled header file") != std::string::npos;
         for (const auto& instance : command.instances) {
             const char* symbol = nullptr;
@@ -100,14 +110,12 @@ private:
         if (result != NVRTC_SUCCESS) throw Error(std::string("NVRTC failed: ") + api_.nvrtcGetErrorString(result));
     }
 
-    /// In rising order. Embedded chips are left out unless one is `wanted`: their code runs on no other.
-    std::vector<int> KnownTargets(int wanted) const {
+    /// In rising order.
+    std::vector<int> KnownTargets() const {
         int count = 0;
         Check(api_.nvrtcGetNumSupportedArchs(&count));
         std::vector<int> known(count);
         Check(api_.nvrtcGetSupportedArchs(known.data()));
-        constexpr std::array kEmbedded{53, 62, 72, 87, 88, 101, 110};
-        std::erase_if(known, [&](int chip) { return chip != wanted && std::ranges::count(kEmbedded, chip) > 0; });
         return known;
     }
 

@@ -152,6 +152,14 @@ TEST_P(StalenessTest, NeverServesAnOldDateButCachesAMereMention) {
     EXPECT_TRUE(Hits(Request("src/k.hip")));
 }
 
+TEST_P(StalenessTest, NeverServesAnOldDateThatIsPastedTogether) {
+    for (const std::string halves : {"__TI, ME__", "__DA, TE__"}) {
+        directory_.Write("k.hip", "#define PASTE(a, b) a##b\n" + Kernel("PASTE(" + halves + ")[*out]"));
+        CompileOnce(Request("k.hip"));
+        EXPECT_FALSE(Hits(Request("k.hip"))) << halves;
+    }
+}
+
 TEST_P(StalenessTest, HeadersInMemoryHaveTheKeyOfTheSameOnTheSearchPath) {
     const std::string source = "#include <lib/check.h>\nextern \"C\" __global__ void k(int* x) { Check(*x); }\n",
                       header = "#include <cassert>\n__device__ inline void Check(int x) { assert(x); }\n";
