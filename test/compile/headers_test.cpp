@@ -91,6 +91,15 @@ TEST_P(HeadersTest, AProgramMayBringItsOwnStandardNames) {
               "__device__ std::remove_cv<int>::mine f(float std) { return std; }")});
 }
 
+TEST_P(HeadersTest, Fp8WorksOrSaysWhatIsMissing) {
+    const auto request = Text(
+        "#include <cuda_fp8.h>\n#include <hip/hip_fp8.h>\n"
+        "__global__ void round8(float* x) { *x = float(__nv_fp8_e4m3(x[1])) + float(__hip_fp8_e5m2(x[2])); }");
+    if (!compiler_.IsAmd()) return ExpectEachCompiles({request});
+    EXPECT_THAT(ErrorOf([&] { CompileOnce(request); }),
+                testing::AnyOf(HasSubstr("needs the headers of ROCm 6.2"), HasSubstr("does not have that fp8 format")));
+}
+
 class AmdHeadersTest : public HeadersTest {};
 OLC_RUN_ON(AmdHeadersTest, {Hiprtc5(), Hiprtc6()});
 
@@ -102,6 +111,24 @@ TEST_P(AmdHeadersTest, TheLibraryNeedsNothingOfTheHost) {
     for (const auto& symbol : elf.Symbols(SHT_DYNSYM))
         EXPECT_TRUE(symbol.name.empty() || symbol.entry.st_shndx != SHN_UNDEF) << symbol.name;
     EXPECT_THAT(compiler.Dependencies(request), testing::Each(Not(testing::StartsWith("/usr/include"))));
+}
+
+class Rocm6HeadersTest : public Workbench {
+protected:
+    Rocm6HeadersTest() : Workbench(Hiprtc6()) {}
+};
+
+TEST_F(Rocm6HeadersTest, TheToolkitsBf16MayIncludeWhatIsBuiltIn) {
+    const std::string folder = "include/hip/amd_detail/";
+    directory_.Write(folder + "amd_hip_vector_types.h",
+                     "#ifndef HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H\nstruct float2 {};\n#endif\n");
+    directory_.Write(folder + "amd_hip_atomic.h",
+                     "#pragma once\n__device__ inline int atomicAdd(int*, int) { return 0; }\n");
+    directory_.Write(folder + "math_fwd.h", "#pragma once\n");
+    directory_.Write(folder + "amd_hip_bf16.h",
+                     "#include \"amd_hip_vector_types.h\"\n#include \"amd_hip_atomic.h\"\n#define FROM_TOOLKIT 1\n");
+    directory_.Write("k.hip", "#include <hip/hip_bf16.h>\n" + Kernel("atomicAdd(out, FROM_TOOLKIT)"));
+    EXPECT_EQ(CompileOnce(Request("k.hip", "-I" + directory_ / "include")).Kernels().size(), 1U);
 }
 
 /// conda's NVRTC 12.9, in the folders that pip gives its parts.

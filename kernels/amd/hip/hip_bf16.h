@@ -2,6 +2,16 @@
 #include <hip/hip_runtime.h>
 
 #if HIP_VERSION >= 60200000 && __has_include(<hip/amd_detail/amd_hip_bf16.h>)
+// The toolkit's header includes others that the built-in header holds already, without their guards. Two have only a
+// #pragma once, so they are read where they do no harm.
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HOST_DEFINES_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_HIP_VECTOR_TYPES_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_DEVICE_LIBRARY_DECLS_H
+#define HIP_INCLUDE_HIP_AMD_DETAIL_DEVICE_FUNCTIONS_H
+namespace __olc_repeated {
+#include <hip/amd_detail/amd_hip_atomic.h>
+#include <hip/amd_detail/math_fwd.h>
+}  // namespace __olc_repeated
 #include <hip/amd_detail/amd_hip_bf16.h>
 #else
 // The types, their conversions and their arithmetic, for an installation without the toolkit's header.
