@@ -73,7 +73,9 @@ protocol::Answer FileServer::Serve(const std::string& path) {
     const bool goes_on = first >= view_.own.size() || view_.own[first].IsSearched();
     for (auto root = first; root < (goes_on ? view_.RootCount() : first + 1); ++root) {
         if (const auto file = Look(root, name)) {
-            Deliver(view_.NameOf(root) + name, *file, root >= view_.own.size(), answer);
+            const auto found = view_.NameOf(root) + name;
+            const auto input = std::ranges::find(inputs, found, &Action::Input::path);
+            Deliver(found, input == inputs.end() ? *file : input->file, root >= view_.own.size(), answer);
             break;
         }
         answer.absent.push_back(view_.NameOf(root) + name);

@@ -88,12 +88,12 @@ private:
         }
     }
 
-    /// A kernel whose name was not guessed, as one that a macro pastes together, costs another run of the front end.
+    /// A kernel whose name is pasted together, or shared with another function, costs another run of the front end.
     void LearnParameters(const std::string& answer, std::vector<KernelInfo>& kernels) {
         const auto missed = parameter_probe::Apply(answer, kernels);
         if (missed.empty()) return;
         builder_.settings_.log.Write(LogLevel::Debug, "asking for the parameters of {}", missed[0]);
-        auto inquiry = recipe_.MakeInquiry(lessons_, parameter_probe::Asking(missed, recipe_.OwnTexts(files_)));
+        auto inquiry = recipe_.MakeInquiry(lessons_, missed, files_);
         // NVRTC would take this for the second use of the opening, and stop to precompile it.
         const Run run{.may_use_pch = !toolchain_.GetTraits().precompiles_in_worker, .guesses_kernels = false};
         parameter_probe::Apply(RunOnce(std::move(inquiry), run).log, kernels);

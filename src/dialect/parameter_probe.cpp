@@ -34,7 +34,6 @@ namespace __olc_probe {
 template <class...> struct __olc_all;
 )";
 
-// No operator has an operand that depends on a type: clang would load all its overloads from the precompiled header.
 constexpr std::string_view kCodes = R"(using namespace __olc_absent;
 #define __OLC_TEXT(__olc_name) #__olc_name
 #define __OLC_HASH(__olc_name) __olc_hash(__OLC_TEXT(__olc_name)) % (1ULL << 62) + (1ULL << 62)
@@ -74,8 +73,15 @@ template <class... __olc_t> struct __olc_stop<__olc_all<__olc_t...>> { __olc_par
 __olc_stop<__olc_kernels> __olc_object;
 )";
 
-std::string FileFor(const std::set<std::string_view>& kernels, const std::vector<std::string>& instances,
-                    std::string_view scopes, std::string_view ending) {
+/// Each function to ask about, and the name of the kernel that it may be.
+using Candidates = std::map<std::string, std::string_view>;
+
+std::string AliasAt(std::string_view text, std::size_t place) {
+    return fmt::format("__olc_at_{}_of_{}", place, text.size());
+}
+
+std::string FileFor(const Candidates& kernels, const std::vector<std::string>& instances, std::string_view scopes,
+                    std::string_view ending) {
     std::string text(kStart);
     std::vector<std::string> answers;
     // Ahead of the names that stand in for absent kernels.
@@ -93,26 +99,29 @@ std::string FileFor(const std::set<std::string_view>& kernels, const std::vector
                 kFirstCode + code, kPointerCode + code);
         }
     }
-    for (const auto name : kernels) {
-        text += fmt::format(kQuestion, answers.size(), name);
-        answers.push_back(fmt::format("decltype(__olc_try{}<__OLC_HASH({})>(0))", answers.size(), name));
+    for (const auto& [function, name] : kernels) {
+        text += fmt::format(kQuestion, answers.size(), function);
+        const auto hash = function == name ? fmt::format("__OLC_HASH({})", name) : fmt::format("{}ULL", HashOf(name));
+        answers.push_back(fmt::format("decltype(__olc_try{}<{}>(0))", answers.size(), hash));
     }
     return fmt::format("{}typedef __olc_all<{}> __olc_kernels;\n{}}}\n", text, fmt::join(answers, ",\n"), ending);
 }
 
 bool HasCLinkage(std::string_view text) { return Contains(text, "\"C\""); }
 
-/// By the hash of a kernel's name, the codes of its parameters.
-std::map<std::uint64_t, std::vector<std::uint64_t>> ReadCodes(std::string_view answer) {
-    std::map<std::uint64_t, std::vector<std::uint64_t>> kernels;
+using Codes = std::vector<std::uint64_t>;
+
+/// By the hash of a kernel's name, the codes of each candidate's parameters.
+std::multimap<std::uint64_t, Codes> ReadCodes(std::string_view answer) {
+    std::multimap<std::uint64_t, Codes> kernels;
     for (auto at = answer.find(kAnswerStart); kernels.empty() && at != answer.npos;
          at = answer.find(kAnswerStart, at + 1)) {
-        std::vector<std::uint64_t>* codes = nullptr;
+        Codes* codes = nullptr;
         for (auto line = answer.substr(at, answer.find('\n', at) - at); !line.empty();) {
             const std::size_t digits = std::ranges::find_if_not(line, IsDigit) - line.begin();
             const auto number = ParseNumber<std::uint64_t>(line.substr(0, digits)).value_or(0);
             if (number >= kFirstHash) {
-                (codes = &kernels[number])->clear();
+                codes = &kernels.emplace(number, Codes())->second;
             } else if (codes && number >= kFirstCode) {
                 codes->push_back(number);
             }
@@ -122,12 +131,26 @@ std::map<std::uint64_t, std::vector<std::uint64_t>> ReadCodes(std::string_view a
     return kernels;
 }
 
+/// What all candidates with that many parameters agree on. Empty if there is none.
+Codes Agreed(const std::multimap<std::uint64_t, Codes>& known, std::string_view name, std::size_t count) {
+    Codes agreed;
+    for (auto [at, end] = known.equal_range(HashOf(name)); at != end; ++at) {
+        if (at->second.size() != count) continue;
+        if (agreed.empty()) agreed = at->second;
+        std::ranges::transform(agreed, at->second, agreed.begin(),
+                               [](auto one, auto other) { return one == other ? one : kFirstCode; });
+    }
+    return agreed;
+}
+
 }  // namespace
 
 std::string Guessing(const Names& texts, const std::vector<std::string>& instances) {
-    std::set<std::string_view> kernels;
+    Candidates kernels;
     if (std::ranges::any_of(texts, HasCLinkage)) {
-        for (const auto text : texts) std::ranges::copy(KernelNames(text), std::inserter(kernels, kernels.end()));
+        for (const auto text : texts) {
+            for (const auto name : KernelNames(text)) kernels.emplace(name, name);
+        }
     }
     return FileFor(kernels, instances, "", kSymbol);
 }
@@ -141,7 +164,25 @@ std::string Asking(const Names& kernels, const Names& texts) {
             if (seen.insert(name).second) scopes += fmt::format("using namespace {};\n", name);
         }
     }
-    return FileFor({kernels.begin(), kernels.end()}, {}, scopes, kError);
+    Candidates candidates;
+    for (const auto name : kernels) {
+        const auto count_before = candidates.size();
+        for (const auto text : texts) {
+            for (const auto place : DefinitionsOf(name, text)) candidates.emplace(AliasAt(text, place), name);
+        }
+        if (candidates.size() == count_before) candidates.emplace(name, name);
+    }
+    return FileFor(candidates, {}, scopes, kError);
+}
+
+std::string WithAliases(const Names& kernels, std::string_view text) {
+    std::map<std::size_t, std::size_t, std::greater<>> sizes;
+    for (const auto name : kernels) {
+        for (const auto place : DefinitionsOf(name, text)) sizes[place] = name.size();
+    }
+    std::string renamed(text);
+    for (const auto& [place, size] : sizes) renamed.replace(place, size, AliasAt(text, place));
+    return renamed;
 }
 
 bool IsIn(std::string_view log) { return Contains(log, kPath) || Contains(log, "__olc_probe"); }
@@ -156,13 +197,13 @@ Names Apply(std::string_view answer, std::vector<KernelInfo>& kernels) {
         const bool is_mangled = kernel.symbol.starts_with("_Z");
         if (kernel.arguments.empty() || (is_mangled ? kernel.instances.empty() : names.count(kernel.name) > 1))
             continue;
-        const auto codes = known.find(HashOf(is_mangled ? kernel.instances[0] : kernel.symbol));
-        if (codes == known.end() || codes->second.size() != kernel.arguments.size()) {
+        const auto codes = Agreed(known, is_mangled ? kernel.instances[0] : kernel.symbol, kernel.arguments.size());
+        if (codes.empty()) {
             if (!is_mangled) unknown.emplace_back(kernel.symbol);
             continue;
         }
         for (std::size_t index = 0; index < kernel.arguments.size(); ++index) {
-            const auto code = codes->second[index];
+            const auto code = codes[index];
             if (code == kFirstCode) continue;
             ArgumentInfo& argument = kernel.arguments[index];
             argument.kind = code >= kPointerCode ? ArgumentInfo::Kind::Pointer : ArgumentInfo::Kind::Value;

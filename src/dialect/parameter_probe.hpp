@@ -20,6 +20,9 @@ inline constexpr const char* kInstance = "__olc_probe::__olc_parameters<__olc_pr
 std::string Guessing(const std::vector<std::string_view>& texts, const std::vector<std::string>& instances = {});
 /// A file that asks about just `kernels`, and stops the compile with the answer.
 std::string Asking(const std::vector<std::string_view>& kernels, const std::vector<std::string_view>& texts);
+/// One of those texts as that compile must see it. Each definition of one of `kernels` has a name of its own there,
+/// because a function cannot be asked about while an overload or a macro shares its name.
+std::string WithAliases(const std::vector<std::string_view>& kernels, std::string_view text);
 /// Whether a compiler's log speaks of the file.
 bool IsIn(std::string_view log);
 

@@ -164,11 +164,25 @@ Action Recipe::MakeAction(const TargetProperties& target, const Strings& instanc
     return Action(std::move(parts));
 }
 
-Action Recipe::MakeInquiry(Lessons lessons, std::string probe) const {
+Action Recipe::MakeInquiry(Lessons lessons, const std::vector<std::string_view>& kernels,
+                           const FileServer& files) const {
     std::erase(lessons, kNoParameterProbe);
     auto parts = MakeAction(target_, {}, lessons).GetParts();
-    std::ranges::find(parts.inputs, std::string_view(parameter_probe::kPath), &Action::Input::path)->file = {
-        std::make_shared<const SourceText>(std::move(probe))};
+    const auto with_aliases = [&](const SharedText& text) {
+        return std::make_shared<const SourceText>(parameter_probe::WithAliases(kernels, text->text));
+    };
+    for (auto& [path, file] : parts.inputs) {
+        if (path == layout_.Main().path) file.text = with_aliases(file.text);
+        if (path == parameter_probe::kPath)
+            file.text = std::make_shared<const SourceText>(parameter_probe::Asking(kernels, OwnTexts(files)));
+    }
+    if (parts.source_end) parts.source_end = with_aliases(parts.source_end);
+    for (const auto& file : files.ServedFiles()) {
+        if (file.is_system) continue;
+        // Behind the others, so that the main file and the probe stay as they are above.
+        if (auto text = with_aliases(file.text); text->digest != file.text->digest)
+            parts.inputs.push_back({file.path, {std::move(text)}});
+    }
     return Action(std::move(parts));
 }
 

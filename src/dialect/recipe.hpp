@@ -46,8 +46,8 @@ public:
 
     Action MakeAction(const TargetProperties& target, const std::vector<std::string>& instances,
                       const Lessons& lessons = {}) const;
-    /// The same program with another parameter probe.
-    Action MakeInquiry(Lessons lessons, std::string probe) const;
+    /// The same program, made to tell the parameters of `kernels`.
+    Action MakeInquiry(Lessons lessons, const std::vector<std::string_view>& kernels, const FileServer& files) const;
     /// Whether code that took these lessons may answer this request.
     bool Accepts(const Lessons& lessons) const;
     /// What the compiler's built-in header teaches, with no run.

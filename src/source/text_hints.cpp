@@ -50,6 +50,22 @@ std::string_view GapAfter(const Words& words, std::size_t index) {
     return {words[index].data() + words[index].size(), words[index + 1].data()};
 }
 
+bool StartsWithParametersAndBody(std::string_view text) {
+    constexpr std::size_t kLongestHeading = 64 << 10;
+    text = text.substr(0, kLongestHeading);
+    bool has_parameters = false;
+    for (std::ptrdiff_t depth = 0; !text.empty();) {
+        if (SkipComment(text)) continue;
+        const char c = text[0];
+        text.remove_prefix(1);
+        if (depth == 0 && c != '(' && c != '\\' && !IsSpace(c) && !(has_parameters && IsWordCharacter(c)))
+            return has_parameters && c == '{';
+        depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        has_parameters |= c == ')';
+    }
+    return false;
+}
+
 bool FollowsOnly(std::string_view text, std::size_t at, char mark) {
     const auto before = at == 0 ? kNowhere : text.find_last_not_of(" \t", at - 1);
     return before == kNowhere ? mark == '\n' : text[before] == mark;
@@ -105,6 +121,21 @@ Words KernelNames(std::string_view text) {
         }
     }
     return names;
+}
+
+std::vector<std::size_t> DefinitionsOf(std::string_view name, std::string_view text) {
+    if (!Mentions(text, name)) return {};
+    const auto words = WordsOf(text);
+    std::vector<std::size_t> places;
+    bool is_device_function = false;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        if (IsOneOf(words[at], {"__device__", "__global__"})) is_device_function = words[at] == "__device__";
+        const std::size_t place = words[at].data() - text.data();
+        if (words[at] == name && !is_device_function && StartsWithParametersAndBody(text.substr(place + name.size())))
+            places.push_back(place);
+        if (GapAfter(words, at).find_first_of("{};") != kNowhere) is_device_function = false;
+    }
+    return places;
 }
 
 Words NamespaceNames(std::string_view text) {

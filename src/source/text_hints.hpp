@@ -17,6 +17,8 @@ bool MentionsClock(std::string_view text);
 
 /// The names that seem to be declared as kernels.
 std::vector<std::string_view> KernelNames(std::string_view text);
+/// Each place where a function of that name seems to be defined, other than a __device__ one.
+std::vector<std::size_t> DefinitionsOf(std::string_view name, std::string_view text);
 /// The namespaces that it seems to open, in order.
 std::vector<std::string_view> NamespaceNames(std::string_view text);
 

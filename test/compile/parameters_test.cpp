@@ -50,6 +50,7 @@ TEST(ParameterProbe, TakesAnyText) {
         for (auto count = random() % 24; count > 0; --count) text += pieces[random() % pieces.size()];
         EXPECT_TRUE(parameter_probe::IsIn(parameter_probe::Guessing({text})));
         EXPECT_TRUE(parameter_probe::IsIn(parameter_probe::Asking({"k"}, {text})));
+        EXPECT_GE(parameter_probe::WithAliases({"k"}, text).size(), text.size());
         std::vector<KernelInfo> kernels{{.symbol = "k", .arguments = {{}}}};
         const auto unknown = parameter_probe::Apply(text, kernels);
         EXPECT_EQ(Types(kernels[0].arguments), unknown.empty() ? "f32" : "?") << text;
@@ -118,6 +119,27 @@ TEST_P(ParametersTest, AreLearnedWhereNoTextShowsTheName) {
     EXPECT_EQ(Types(code.Kernel("fill_int").arguments), "i32* i32");
     EXPECT_EQ(Types(code.Kernel("nested").arguments), "f64*");
     EXPECT_TRUE(AskedAgain());
+}
+
+TEST_P(ParametersTest, AreLearnedWhereAFunctionOrAMacroSharesTheName) {
+    auto request = Text(R"(
+        #include <algorithm>
+        #include <more.h>
+        using namespace std;
+        #define KERNEL extern "C" __global__ void
+        __device__ void scale(int*, int) {}
+        KERNEL scale(float* x, float) { scale((int*)x, 1); }
+        extern "C" __global__ void fill(double*, double) {}
+        extern "C" __global__ void copy(float* x, int n) /* of two */ { copy(x, x + n, x + n); }
+        extern "C" __global__ void later(short*) {}
+        #define later 1)");
+    request.headers["more.h"] = "#pragma once\nextern \"C\" __global__ void move(float* x, float y) { *x = y; }";
+    const auto code = CompileOnce(request);
+    EXPECT_EQ(Types(code.Kernel("scale").arguments), "f32* f32");
+    EXPECT_EQ(Types(code.Kernel("fill").arguments), "f64* f64");
+    EXPECT_EQ(Types(code.Kernel("copy").arguments), "f32* i32");
+    EXPECT_EQ(Types(code.Kernel("later").arguments), "i16*");
+    EXPECT_EQ(Types(code.Kernel("move").arguments), "f32* f32");
 }
 
 TEST_P(ParametersTest, AWrongGuessCostsOnlyTime) {
