@@ -39,6 +39,7 @@ include(cmake/Library.cmake)
 if(OLC_WITH_HIP)
     include(cmake/StandardLibrary.cmake)
 endif()
+add_subdirectory(src/drop_in)
 add_subdirectory(tools)
 include(cmake/Install.cmake)
 

@@ -6,8 +6,8 @@ file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${
 set_target_properties(olc-compile olc-cache PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/olc)
-install(TARGETS olc olc-compile olc-cache EXPORT olcTargets)
-install(TARGETS olc-worker DESTINATION ${CMAKE_INSTALL_LIBDIR}/olc)
+install(TARGETS olc olc-compile olc-cache olc-run EXPORT olcTargets)
+install(TARGETS olc-worker olc-broker olc-drop-in DESTINATION ${CMAKE_INSTALL_LIBDIR}/olc)
 install(DIRECTORY include/olc TYPE INCLUDE)
 install(EXPORT olcTargets NAMESPACE olc:: DESTINATION ${package_dir})
 write_basic_package_version_file(olcConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE olc_sources CONFIGURE_DEPENDS support/*.cpp cache/*.cpp src/*.cpp)
-list(FILTER olc_sources EXCLUDE REGEX "/src/worker/")
+list(FILTER olc_sources EXCLUDE REGEX "/src/(worker|drop_in)/")
 if(NOT OLC_WITH_HIP)
     list(FILTER olc_sources EXCLUDE REGEX "/src/device/hip/")
 endif()

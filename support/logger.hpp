@@ -17,13 +17,18 @@ public:
 
     bool Shows(LogLevel level) const { return level <= level_; }
 
+    /// As standard error gets it.
+    static std::string Line(LogLevel level, std::string_view message) {
+        return fmt::format("olc: {}{}\n", level == LogLevel::Warning ? "warning: " : "", message);
+    }
+
     template <class... Args>
     void Write(LogLevel level, fmt::format_string<Args...> format, Args&&... args) const {
         if (!Shows(level)) return;
         try {
             const auto message = fmt::format(format, std::forward<Args>(args)...);
             if (sink_) return sink_(level, message);
-            std::fprintf(stderr, "olc: %s%s\n", level == LogLevel::Warning ? "warning: " : "", message.c_str());
+            std::fputs(Line(level, message).c_str(), stderr);
         } catch (...) {
             // A message is not worth a request, and some come from destructors and threads of olc's own.
         }

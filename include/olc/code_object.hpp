@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -60,6 +61,8 @@ public:
         std::string key{};
         bool has_variables = true;
         std::shared_ptr<const detail::Provenance> provenance{};
+        std::chrono::microseconds time_saved{};
+        std::string vendor_answers{};
     };
 
     explicit CodeObject(Contents contents);
@@ -80,6 +83,10 @@ public:
     Origin GetOrigin() const { return contents_->origin; }
     /// The cache key, as `olc-cache show` takes it. Empty for a file.
     const std::string& Key() const { return contents_->key; }
+    /// How long the compile took that the cache has spared. Zero for code from a bundle.
+    std::chrono::microseconds TimeSaved() const { return contents_->time_saved; }
+    /// For olc's own use. Empty unless the request was verbatim.
+    const std::string& VendorAnswers() const { return contents_->vendor_answers; }
     /// For olc's own use. Null for a file.
     const std::shared_ptr<const detail::Provenance>& GetProvenance() const { return contents_->provenance; }
 

@@ -14,6 +14,14 @@
 
 namespace olc {
 
+/// The setting in which an app called hipRTC or NVRTC itself, as under olc-run.
+struct VendorCall {
+    std::string library;                     ///< the compiler's path
+    std::string comgr{};                     ///< the one that hipRTC has loaded, if that is known
+    std::string directory{};                 ///< what relative paths start from, if not the current directory
+    std::vector<std::string> environment{};  ///< NAME=value for each variable that the compiler reads
+};
+
 struct CompileRequest {
     /// A registered source, a file (as given, or on the kernel path) or a built-in kernel. With `text`, only a name.
     std::string source;
@@ -30,6 +38,9 @@ struct CompileRequest {
     /// Lets cached code for `gfx90a` serve a request for `gfx90a:xnack-`, as a device would. For a chip that NVRTC does
     /// not know, the result is code for an earlier one: a cubin within its generation, else PTX.
     bool accept_compatible_target = false;
+    /// Hands the source's name, `text`, `headers`, `params` and `kernels` to that compiler as they are, with no option
+    /// or header of olc's. `target` then replaces the one in `params`.
+    std::optional<VendorCall> verbatim{};
 };
 
 struct CompilerStatistics {

@@ -18,6 +18,7 @@ void FileServer::BeginRun(const Action& action) {
     action_ = &action;
     served_.clear();
     copies_.clear();
+    as_saved_ |= view_.is_verbatim;
     const auto& parts = action.GetParts();
     Notice(parts.command.source);
     for (const auto& argument : parts.command.arguments) Notice(argument);
@@ -39,23 +40,25 @@ std::optional<SourceFile> FileServer::Look(std::size_t root, const std::string& 
 void FileServer::Deliver(std::string path, const SourceFile& file, bool is_system, protocol::Answer& answer) {
     const auto [copy, is_new] = copies_.try_emplace(file.Identity());
     if (copies_.size() > kMaxFilesRead) throw Error(fmt::format("a program reads more than {} files", kMaxFilesRead));
+    const bool is_lasting = is_system || (view_.is_verbatim && file.stamp);
     if (is_new) {
         const auto [device, inode] = file.Identity();
-        copy->second =
-            is_system ? ShortHex(DigestOf(device, inode, file.text->digest)) : std::to_string(copies_.size());
+        const auto time = view_.is_verbatim && file.stamp ? file.stamp->modified_ns : 0;
+        copy->second = is_lasting ? ShortHex(DigestOf(device, inode, file.text->Original().digest, time))
+                                  : std::to_string(copies_.size());
     }
     answer.found = path;
     answer.copy = copy->second;
     served_.push_back({std::move(path), file.text, is_system});
     if (!is_new) return;
     answer.has_bytes = true;
-    answer.is_lasting = is_system;
+    answer.is_lasting = is_lasting;
     const bool is_input = std::ranges::count(action_->GetParts().inputs, answer.found, &Action::Input::path) > 0;
     answer.bytes = (as_saved_ && !is_system && !is_input ? file.text->Original() : *file.text).text;
     if (is_system) return;
-    Notice(answer.bytes);
+    if (!view_.is_verbatim) Notice(answer.bytes);
     // NVRTC would write a file's time into line info, and no two checkouts would give the same bytes.
-    if (file.stamp && tells_times_) answer.modified = file.stamp->modified_ns / 1'000'000'000;
+    if (file.stamp && (tells_times_ || view_.is_verbatim)) answer.modified = file.stamp->modified_ns / 1'000'000'000;
 }
 
 protocol::Answer FileServer::Serve(const std::string& path) {

@@ -6,24 +6,34 @@
 
 #include <olc/target.hpp>
 
+#include "src/action/answers.hpp"
 #include "support/bytes.hpp"
+#include "support/spawn.hpp"
+#include "support/text.hpp"
 
 /// What the library and a worker say to each other. The library sends a Job. The worker sends a Question for each path
 /// that the compiler tries and gets an Answer to each, and then sends the Outcome.
 namespace olc::protocol {
 
 /// The worker's descriptor for the conversation.
-inline constexpr int kSocket = 3;
+inline constexpr int kSocket = kSpawnedSocket;
 /// Passed on the worker's command line, so that a worker from another release refuses at once.
-inline constexpr const char* kVersion = "olc-worker-2";
+inline constexpr const char* kVersion = "olc-worker-3";
 /// Paths below this exist only in the library's answers.
 inline constexpr std::string_view kVirtualRoot = "/.olc/";
 /// Where a precompile finds hipRTC's built-in header.
 inline constexpr const char* kBuiltinHeaderPath = "/.olc/hiprtc_runtime.h";
 
+/// A header that an app hands to the compiler with its source.
+struct Header {
+    std::string name, text;
+
+    static void Fields(auto& self, auto& io) { io(self.name, self.text); }
+};
+
 /// One call of a compiler.
 struct Command {
-    enum class Output : std::uint8_t { Code, PrecompiledHeader } output = Output::Code;
+    enum class Output : std::uint8_t { Code, PrecompiledHeader, Answers } output = Output::Code;
     Vendor vendor = Vendor::Amd;
     std::string target;
     std::vector<std::string> arguments;
@@ -33,9 +43,15 @@ struct Command {
     /// For a chip that the compiler does not know, build for the nearest earlier one.
     bool allows_earlier_target = false;
 
+    // These go with Output::Answers, for which the worker adds nothing to the arguments, not even the target.
+    std::vector<Header> headers{};
+    std::vector<std::string> outputs{};  ///< as Answers::Output names them
+    std::string directory{};             ///< the working directory that the compiler is told, where it matters
+
+    bool IsVerbatim() const { return output == Output::Answers; }
     static void Fields(auto& self, auto& io) {
         io(self.output, self.vendor, self.target, self.arguments, self.name, self.source, self.instances,
-           self.allows_earlier_target);
+           self.allows_earlier_target, self.headers, self.outputs, self.directory);
     }
 };
 
@@ -44,19 +60,24 @@ struct Shortcut {
     std::string opening;  ///< names the includes that open the program, so that a worker can count their uses
     std::string name;     ///< empty for none
     std::string bytes;    ///< sent only when the worker asks
+    std::string source;   ///< replaces a verbatim command's, with the opening set apart
 
-    static void Fields(auto& self, auto& io) { io(self.opening, self.name, self.bytes); }
+    static void Fields(auto& self, auto& io) { io(self.opening, self.name, self.bytes, self.source); }
 };
 
 struct Job {
     /// The very files that the key covers, in the order to load them. The compiler is last.
     std::vector<std::string> libraries;
+    /// NAME=value for the variables that the key covers. A worker is started with them.
+    std::vector<std::string> environment;
     Command command;
     Shortcut pch{};
     /// False for a compiler whose file calls cannot be answered. It then reads the disk by itself.
     bool observed = true;
 
-    static void Fields(auto& self, auto& io) { io(self.libraries, self.command, self.pch, self.observed); }
+    static void Fields(auto& self, auto& io) {
+        io(self.libraries, self.environment, self.command, self.pch, self.observed);
+    }
 };
 
 struct Question {
@@ -101,10 +122,28 @@ struct Outcome {
     /// Whether the date or time went into the program.
     enum class Dated : std::uint8_t { No, Perhaps, Yes } dated = Dated::No;
 
+    // Of a verbatim command.
+    Answers answers{};
+    bool was_observed = false;    ///< the compiler's file calls came through the worker
+    bool wrote_files = false;     ///< that the app would have found afterwards
+    bool was_rearranged = false;  ///< the shortcut's source was compiled
+
+    /// Whether the compiler had nothing to say of the source.
+    bool IsQuiet() const {
+        return !Contains(log, "arning") && !Contains(log, "emark") && !Contains(log, "note") && answers.printed.empty();
+    }
     static void Fields(auto& self, auto& io) {
-        io(self.status, self.log, self.output, self.ptx, self.symbols, self.used_pch, self.dated);
+        io(self.status, self.log, self.output, self.ptx, self.symbols, self.used_pch, self.dated, self.answers,
+           self.was_observed, self.wrote_files, self.was_rearranged);
     }
 };
+
+/// Whether a compiler's `output` has `text` as a string: in bytes, or as PTX lists them.
+inline bool HoldsString(std::string_view output, std::string_view text) {
+    std::string listed;
+    for (const unsigned char c : text) listed += (listed.empty() ? "" : ", ") + std::to_string(c);
+    return Contains(output, text) || Contains(output, listed);
+}
 
 /// Goes before each message.
 struct Heading {

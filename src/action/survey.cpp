@@ -57,6 +57,7 @@ Reads Survey::Check(SystemFiles::SharedList known, const Action& action) {
         auto file = Find(root, name);
         if (!file) return false;
         writer(position, (list.as_saved ? file->text->Original() : *file->text).digest);
+        if (view_.times_count && file->stamp) writer(file->stamp->modified_ns / 1'000'000'000);
         reads.files.push_back({root, name, std::move(*file)});
         return true;
     };

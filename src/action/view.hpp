@@ -36,6 +36,9 @@ struct View {
     std::string working_directory{};
     /// Whether the system's roots on disk go by their real paths.
     bool real_system_paths = false;
+    /// Whether files come just as they are on disk, with their line ends and their times.
+    bool is_verbatim = false;
+    bool times_count = false;  ///< the output may hold them
 
     /// The roots that any view has: absolute paths, and relative ones.
     static std::vector<Root> PlainRoots() { return {{"/", "/"}, {"", ""}}; }

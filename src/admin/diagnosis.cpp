@@ -34,8 +34,9 @@ void ExamineCompiler(const char* name, const char* target, const Settings& setti
     cache::BinaryCache no_cache({.enabled = false}, settings.log);
     Builder builder(settings, no_cache, workers, unused, reader);
     const auto compile = [&](const std::string& includes) {
-        const Recipe recipe({.source = "probe", .target = target, .text = includes + "__global__ void probe() {}"},
-                            settings, toolchains, reader);
+        const PortableRecipe recipe(
+            {.source = "probe", .target = target, .text = includes + "__global__ void probe() {}"}, settings,
+            toolchains, reader);
         cache::Lease lease;
         return builder
             .Run(

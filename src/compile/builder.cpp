@@ -1,18 +1,26 @@
 #include "src/compile/builder.hpp"
 
-#include "src/action/disk_copy.hpp"
 #include "src/compile/renewing.hpp"
-#include "src/dialect/parameter_probe.hpp"
-#include "support/text.hpp"
 
 namespace olc {
-namespace {
 
-using protocol::Outcome;
-using Status = Outcome::Status;
+using Status = protocol::Outcome::Status;
 
-[[noreturn]] void Fail(const Recipe& recipe, Status status, const std::string& log,
-                       std::chrono::milliseconds time_limit) {
+Builder::Build Builder::Run(const Recipe& recipe, cache::Lease& lease, const Callback& check, const OnReads& on_reads) {
+    const auto while_waiting = Renewing(lease, check);
+    if (const auto* verbatim = dynamic_cast<const VerbatimRecipe*>(&recipe))
+        return Run(*verbatim, while_waiting, check, on_reads);
+    return Run(dynamic_cast<const PortableRecipe&>(recipe), while_waiting, check, on_reads);
+}
+
+protocol::Answer Builder::Serve(FileServer& files, const std::string& path) const {
+    auto answer = files.Serve(path);
+    settings_.log.Write(LogLevel::Debug, "the compiler tries {}: {}", path,
+                        answer.found.empty() ? "no file" : answer.found);
+    return answer;
+}
+
+void Builder::Fail(const Recipe& recipe, Status status, const std::string& log) const {
     switch (status) {
         case Status::Refused:
         case Status::UnknownTarget:
@@ -20,169 +28,22 @@ using Status = Outcome::Status;
         case Status::Crashed: throw CompileError(fmt::format("the compiler crashed on {}:", recipe.Title()), log);
         case Status::TimedOut:
             throw CompileError(fmt::format("compiling {} took more than the time limit of {:g} s (OLC_COMPILE_TIMEOUT)",
-                                           recipe.Title(), std::chrono::duration<double>(time_limit).count()),
+                                           recipe.Title(), std::chrono::duration<double>(settings_.time_limit).count()),
                                "");
         default: throw CompileError(fmt::format("cannot compile {}:", recipe.Title()), log);
     }
 }
 
-}  // namespace
+void Builder::WarnOfUnobservable(Toolchain& toolchain) const {
+    if (!toolchain.NoteUnobservable()) return;
+    settings_.log.Write(LogLevel::Warning, "olc cannot see which files {} reads, so nothing that it compiles is cached",
+                        toolchain.GetInstallation().libraries.back());
+}
 
-/// The runs that one program takes: one as a rule, and another for each lesson.
-class Builder::Runs {
-public:
-    Runs(Builder& builder, const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check)
-        : builder_(builder),
-          recipe_(recipe),
-          toolchain_(recipe.GetToolchain()),
-          check_(check),
-          while_waiting_(Renewing(lease, check)),
-          files_(recipe.GetLayout().GetView(), builder.reader_),
-          lessons_(recipe.FirstLessons()) {}
-
-    Build Finish(const std::function<void(const Reads&)>& on_reads) {
-        auto outcome = RunUntilSettled();
-        auto list = files_.List();
-        list.lessons = lessons_;
-        list.shows_root_names = !list.searches.empty() && recipe_.ShowsRootNames(outcome, files_);
-        auto reads = files_.Check(toolchain_.System().Learn(std::move(list)), *action_);
-        on_reads(reads);
-        outcome.log = recipe_.GetLayout().StoredLog(std::move(outcome.log), reads.searched_roots);
-        if (outcome.status != Status::Done) {
-            Fail(recipe_, outcome.status, Trim(recipe_.GetLayout().ShownLog(outcome.log, reads.searched_roots)),
-                 builder_.settings_.time_limit);
-        }
-        builder_.compiled_with_pch_ += outcome.used_pch ? 1 : 0;
-        auto why_uncacheable = WhyUncacheable(outcome);
-        auto contents = Interpret(outcome);
-        LearnParameters(outcome.symbols.size() > recipe_.Instances().size() ? outcome.symbols.back() : "",
-                        contents.kernels);
-        return {std::move(contents), std::move(reads), std::move(why_uncacheable)};
-    }
-
-private:
-    struct Run {
-        bool may_use_pch, guesses_kernels;
-    };
-
-    std::string WhyUncacheable(const Outcome& outcome) const {
-        if (!toolchain_.IsObservable()) return "olc cannot see what this compiler reads";
-        if (recipe_.IsDated(outcome, files_)) return "it holds the date or the time";
-        return toolchain_.IsUnchanged() ? "" : "the compiler was replaced while this program ran";
-    }
-
-    CodeObject::Contents Interpret(Outcome& outcome) const {
-        const auto& instances = recipe_.Instances();
-        try {
-            auto contents = toolchain_.Interpret(outcome, instances.size());
-            contents.target = recipe_.Target();
-            for (std::size_t index = 0; index < instances.size(); ++index) {
-                const auto kernel = std::ranges::find(contents.kernels, outcome.symbols.at(index), &KernelInfo::symbol);
-                if (kernel == contents.kernels.end())
-                    throw FormatError(instances[index] + " is not a __global__ function");
-                kernel->instances.push_back(instances[index]);
-            }
-            return contents;
-        } catch (const FormatError& error) {
-            throw CompileError(fmt::format("compiling {} gave no usable code object:", recipe_.Title()), error.what());
-        }
-    }
-
-    /// A kernel whose name is pasted together, or shared with another function, costs another run of the front end.
-    void LearnParameters(const std::string& answer, std::vector<KernelInfo>& kernels) {
-        const auto missed = parameter_probe::Apply(answer, kernels);
-        if (missed.empty()) return;
-        builder_.settings_.log.Write(LogLevel::Debug, "asking for the parameters of {}", missed[0]);
-        auto inquiry = recipe_.MakeInquiry(lessons_, missed, files_);
-        // NVRTC would take this for the second use of the opening, and stop to precompile it.
-        const Run run{.may_use_pch = !toolchain_.GetTraits().precompiles_in_worker, .guesses_kernels = false};
-        parameter_probe::Apply(RunOnce(std::move(inquiry), run).log, kernels);
-    }
-
-    Outcome RunUntilSettled() {
-        std::optional<Outcome> kept;
-        for (bool may_use_pch = true;;) {
-            auto outcome =
-                RunOnce(recipe_.MakeAction(recipe_.Target(), recipe_.Instances(), lessons_), {may_use_pch, true});
-            if (toolchain_.IsObservable() ? Recipe::FailedProbe(outcome) : was_observed_) {
-                WarnOfUnobservable();
-                continue;
-            }
-            auto lessons = lessons_;
-            const auto verdict = recipe_.Review(outcome, files_, lessons);
-            const bool failed = outcome.status != Status::Done && outcome.status != Status::TimedOut;
-            // The plain compile has the last word, so a bad precompiled header can only cost time.
-            may_use_pch = !(failed && tried_pch_ && verdict != Recipe::Verdict::Repeat);
-            if (!may_use_pch) {
-                builder_.settings_.log.Write(LogLevel::Debug, "repeating {} with no precompiled header: {}",
-                                             recipe_.Title(), outcome.log);
-                continue;
-            }
-            if (verdict == Recipe::Verdict::Final) return failed && kept ? *kept : outcome;
-            if (verdict == Recipe::Verdict::Try && !kept) kept = std::move(outcome);
-            lessons_ = std::move(lessons);
-        }
-    }
-
-    Outcome RunOnce(Action next, Run run) {
-        const bool is_first = !action_;
-        const View& view = recipe_.GetLayout().GetView();
-        const Action& action = action_.emplace(std::move(next));
-        const auto sticky_options = StickyOptionsOf(action.GetParts().command);
-        files_.BeginRun(action);
-        tried_pch_ = false;
-        was_observed_ = toolchain_.IsObservable();
-        if (!was_observed_) {
-            const DiskCopy copy(view, action, builder_.settings_.scratch_roots);
-            protocol::Job job{toolchain_.GetInstallation().libraries, copy.GetCommand(), {}, false};
-            auto outcome = builder_.workers_.Run(job, sticky_options, nullptr, {while_waiting_, nullptr});
-            outcome.log = copy.Restore(outcome.log);
-            return outcome;
-        }
-
-        const auto pch = run.may_use_pch ? builder_.pchs_.Choose(recipe_, action, files_, while_waiting_, check_)
-                                         : PchStore::Choice();
-        tried_pch_ = !pch.shortcut.name.empty();
-        const auto answer = [&](const std::string& path) {
-            // After an earlier run the server has noted more than the opening.
-            if (pch.wants_opening && is_first && path == Recipe::kEndOfOpening)
-                builder_.pchs_.NoteOpening(pch, recipe_, action, files_);
-            if (run.guesses_kernels && path == parameter_probe::kPath) {
-                return protocol::Answer{
-                    .found = path,
-                    .copy = "parameters",
-                    .has_bytes = true,
-                    .bytes = parameter_probe::Guessing(recipe_.OwnTexts(files_), recipe_.Instances())};
-            }
-            auto given = files_.Serve(path);
-            builder_.settings_.log.Write(LogLevel::Debug, "the compiler tries {}: {}", path,
-                                         given.found.empty() ? "no file" : given.found);
-            return given;
-        };
-        protocol::Job job{toolchain_.GetInstallation().libraries, action.CommandIn(view), pch.shortcut};
-        return builder_.workers_.Run(job, sticky_options, pch.bytes.get(), {while_waiting_, answer});
-    }
-
-    void WarnOfUnobservable() const {
-        if (!toolchain_.NoteUnobservable()) return;
-        builder_.settings_.log.Write(LogLevel::Warning,
-                                     "olc cannot see which files {} reads, so nothing that it compiles is cached",
-                                     toolchain_.GetInstallation().libraries.back());
-    }
-
-    Builder& builder_;
-    const Recipe& recipe_;
-    Toolchain& toolchain_;
-    const std::function<void()> check_, while_waiting_;
-    FileServer files_;
-    Recipe::Lessons lessons_;
-    std::optional<Action> action_;
-    bool was_observed_ = true, tried_pch_ = false;  ///< of the last run
-};
-
-Builder::Build Builder::Run(const Recipe& recipe, cache::Lease& lease, const std::function<void()>& check,
-                            const std::function<void(const Reads&)>& on_reads) {
-    return Runs(*this, recipe, lease, check).Finish(on_reads);
+std::string Builder::WhyUncacheable(const Toolchain& toolchain, bool is_dated) {
+    if (!toolchain.IsObservable()) return "olc cannot see what this compiler reads";
+    if (is_dated) return "it holds the date or the time";
+    return toolchain.IsUnchanged() ? "" : "the compiler was replaced while this program ran";
 }
 
 }  // namespace olc

@@ -55,8 +55,14 @@ void Engine::Order::Fulfil(CodeObject result) {
 
 bool Engine::Prepare(Order& order, const CompileRequest& request) {
     if (observer_ && !order.on_reads) order.on_reads = std::bind_front(observer_, request);
-    Guard(order, [&] { order.recipe.emplace(request, settings_, toolchains_, reader_); });
-    return order.recipe.has_value();
+    Guard(order, [&] {
+        if (request.verbatim) {
+            order.recipe = std::make_unique<VerbatimRecipe>(request, settings_, toolchains_);
+        } else {
+            order.recipe = std::make_unique<PortableRecipe>(request, settings_, toolchains_, reader_);
+        }
+    });
+    return order.recipe != nullptr;
 }
 
 Engine::Orders Engine::TryServe(const Orders& orders, Reach reach) {
@@ -126,8 +132,10 @@ Engine::Orders Engine::Serve(const Orders& orders, Reach reach) {
         Guard(order, [&] {
             const Reads& reads = *lookups[index].reads;
             if (order.on_reads) order.on_reads(*order.recipe, reads);
-            auto code = order.recipe->Deliver(std::move(found->contents), lookups[index].action, reads,
-                                              OriginOf(found->tier), found->key);
+            found->contents.origin = OriginOf(found->tier);
+            found->contents.key = ShortHex(found->key);
+            found->contents.time_saved = found->cost;
+            auto code = order.recipe->Deliver(std::move(found->contents), lookups[index].action, reads);
             if (order.counts_hit) {
                 cache_.CountHit(found->tier, found->cost);
                 ++cached_;
@@ -153,7 +161,7 @@ void Engine::Attempt(const std::shared_ptr<Order>& order) {
     // What it reads is not known yet, so all who want this action name one lease.
     const auto lease =
         recipe.GetToolchain().IsObservable()
-            ? cache_.TryLease(recipe.MakeAction(recipe.Target(), recipe.Instances()).GetDigest(), Reach::Cluster)
+            ? cache_.TryLease(recipe.MakeAction(recipe.Target(), recipe.Instances(), {}).GetDigest(), Reach::Cluster)
             : std::make_unique<cache::Lease>();
     if (!lease) {
         // Another is compiling it. This thread takes other work meanwhile.
@@ -189,8 +197,9 @@ void Engine::Compile(Order& order, cache::Lease& lease) {
                            Reach::Cluster)) {
         lease.GiveUp();
     }
-    auto code = recipe.Deliver(std::move(build.contents), order.last_miss.action, build.reads, Origin::Compiled,
-                               KeyOf(recipe, build.reads));
+    build.contents.origin = Origin::Compiled;
+    build.contents.key = ShortHex(KeyOf(recipe, build.reads));
+    auto code = recipe.Deliver(std::move(build.contents), order.last_miss.action, build.reads);
     ++compiled_;
     order.Fulfil(std::move(code));
 }

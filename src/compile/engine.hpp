@@ -22,6 +22,8 @@ public:
     std::vector<std::future<CodeObject>> Submit(std::span<const CompileRequest> requests, const CancelCount& cancels);
     std::vector<std::string> Dependencies(const CompileRequest& request, const CancelCount& cancels);
     CompilerStatistics Statistics() const;
+    /// Writes and publishes what the cache has only noted so far.
+    void Flush() { cache_.Flush(); }
 
 private:
     struct Cancellation {
@@ -37,7 +39,7 @@ private:
 
         const Cancellation cancellation;
         const bool urgent;
-        std::optional<Recipe> recipe;
+        std::unique_ptr<const Recipe> recipe;
         std::function<void(const Recipe&, const Reads&)> on_reads;
         Lookup last_miss;
         /// Until there is one, the result goes into `code`: a promise would cost a hit a system call.

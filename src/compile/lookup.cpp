@@ -17,7 +17,7 @@ bool HasInstances(const CodeObject::Contents& contents, const std::vector<std::s
 }
 
 /// The record of an action's read lists is under the digest of that action with no instances and no lessons.
-Action BaseAction(const Recipe& recipe, const TargetProperties& target) { return recipe.MakeAction(target, {}); }
+Action BaseAction(const Recipe& recipe, const TargetProperties& target) { return recipe.MakeAction(target, {}, {}); }
 
 cache::Key KeyOf(const Recipe& recipe, const TargetProperties& target, const Action& base,
                  const std::vector<std::string>& instances, const Reads& reads) {
@@ -80,8 +80,7 @@ private:
     void Try(SystemFiles::SharedList list) {
         if (!recipe_->Accepts(list->list.lessons)) return;
         try {
-            reads_ = Survey(recipe_->GetLayout().GetView(), *reader_, Survey::Purpose::Lookup)
-                         .Check(std::move(list), *base_);
+            reads_ = Survey(recipe_->GetView(), *reader_, Survey::Purpose::Lookup).Check(std::move(list), *base_);
         } catch (const Error&) {
             return;  // if the compiler still wants that file, the compile says what is wrong with it
         }
@@ -136,7 +135,7 @@ private:
 };
 
 cache::Label LabelFor(const Recipe& recipe, Kind kind, std::chrono::microseconds cost = {}) {
-    return {kind, recipe.GetLayout().Source().Name(), recipe.Target().DbId(), cost};
+    return {kind, recipe.Source().Name(), recipe.Target().DbId(), cost};
 }
 
 /// The list takes the first place, so that a lookup tries the latest first and the oldest is dropped.
@@ -207,7 +206,7 @@ cache::Key KeyOf(const Recipe& recipe, const Reads& reads) {
 std::vector<Entry> EntriesFor(const Recipe& recipe, const Reads& reads, const std::optional<Entry>& record,
                               const CodeObject::Contents& contents, std::chrono::microseconds cost) {
     const auto base = BaseAction(recipe, recipe.Target());
-    const auto key = KeyOf(recipe, reads);
+    const auto key = KeyOf(recipe, recipe.Target(), base, recipe.Instances(), reads);
     std::vector<Entry> entries;
     entries.emplace_back(key, LabelFor(recipe, Kind::Result, cost), Serialize(contents),
                          ByteWriter()(recipe.Ingredients(&reads)).View());
@@ -230,7 +229,7 @@ std::vector<Ingredient> IngredientsOf(const Entry& entry) {
 std::string ExplainMiss(const Recipe& recipe, const Lookup& lookup, cache::BinaryCache& cache) {
     const auto now = recipe.Ingredients(lookup.reads ? &*lookup.reads : nullptr);
     std::optional<std::vector<std::string>> nearest;
-    for (const Entry& entry : cache.Named(recipe.GetLayout().Source().Name())) {
+    for (const Entry& entry : cache.Named(recipe.Source().Name())) {
         try {
             auto differences = Differences(IngredientsOf(entry), now, lookup.reads.has_value());
             if (!nearest || differences.size() < nearest->size()) nearest = std::move(differences);

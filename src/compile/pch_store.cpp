@@ -54,11 +54,13 @@ PchStore::SharedHeader PchStore::Build(const Action& precompile, Toolchain& tool
         const View view = BareView(toolchain);
         FileServer files(view, reader_);
         files.BeginRun(precompile);
-        protocol::Job job{toolchain.GetInstallation().libraries, precompile.CommandIn(view)};
+        auto job = toolchain.JobFor(precompile.CommandIn(view));
         auto outcome =
             workers_.Run(job, sticky_options, nullptr, {while_waiting, std::bind_front(&FileServer::Serve, &files)});
         has_run = outcome.status != protocol::Outcome::Status::NoWorker;
         if (outcome.status != protocol::Outcome::Status::Done || !toolchain.IsUnchanged()) throw Error(outcome.log);
+        // An app that calls the compiler itself would see these warnings in each compile.
+        if (toolchain.IsVerbatim() && !outcome.IsQuiet()) throw Error("it has warnings");
         const auto reads = files.Check(toolchain.System().Learn(files.List()), precompile);
         if (!reads.files.empty()) throw Error("an option makes it read a file of the user's");
         cache_.Put(std::array{cache::Entry(precompile.GetDigest(), {cache::Kind::Scratch}, outcome.output,
@@ -84,6 +86,11 @@ PchStore::SharedHeader PchStore::FindOrBuild(const Action& precompile, Toolchain
     const auto name = ShortHex(precompile.GetDigest());
     if (auto known = Recall(name)) return *known;
     if (auto header = Load(precompile, toolchain)) return header;
+    // A header with one of the app's macros in it may never be wanted again.
+    const auto is_macro = [](const std::string& word) { return word.starts_with("-D"); };
+    if (toolchain.IsVerbatim() && std::ranges::any_of(precompile.GetParts().command.arguments, is_macro)) {
+        if (const std::scoped_lock lock(mutex_); wanted_once_.insert(name).second) return nullptr;
+    }
     const std::shared_ptr<cache::Lease> lease = cache_.TryLease(precompile.GetDigest(), cache::Reach::Machine);
     if (!lease) return nullptr;
     if (auto header = Load(precompile, toolchain)) return header;
@@ -103,7 +110,8 @@ PchStore::Choice PchStore::Choose(const Recipe& recipe, const Action& action, Fi
     Choice choice;
     SharedHeader header;
     if (toolchain.GetTraits().precompiles_in_worker) {
-        const auto opening = std::string_view(command.source).substr(0, command.source.find(Recipe::kEndOfOpening));
+        const auto opening =
+            std::string_view(command.source).substr(0, command.source.find(PortableRecipe::kEndOfOpening));
         choice.shortcut.opening = ShortHex(DigestOf(command.target, command.arguments, command.name, opening));
         const auto known = Recall(choice.shortcut.opening);
         choice.wants_opening = !known;

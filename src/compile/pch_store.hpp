@@ -1,7 +1,7 @@
 #pragma once
 
 #include "src/compile/worker_pool.hpp"
-#include "src/dialect/recipe.hpp"
+#include "src/dialect/portable_recipe.hpp"
 #include "support/task_queue.hpp"
 
 namespace olc {
@@ -55,6 +55,7 @@ private:
     SourceReader& reader_;
     std::mutex mutex_;
     std::map<std::string, SharedHeader> headers_;
+    std::set<std::string> wanted_once_;
     std::atomic<std::uint64_t> built_ = 0;
 };
 

@@ -22,6 +22,15 @@ std::uint64_t NumberAt(const std::vector<std::string>& words, std::size_t index)
     return index < words.size() ? ParseNumber<std::uint64_t>(words[index]).value_or(kUnlimited) : kUnlimited;
 }
 
+/// What apps commonly vary from one program to the next.
+bool IsHarmlessInCall(std::string_view argument) {
+    Consume(argument, "-");
+    Consume(argument, "-");
+    return StartsWithAny(argument, {"arch", "gpu-architecture", "offload-arch", "std", "ftz", "fmad", "prec-",
+                                    "use_fast_math", "rdc", "dlto", "device-", "relocatable-", "include-path",
+                                    "define-macro", "pre-include", "generate-line-info"});
+}
+
 }  // namespace
 
 unsigned DefaultJobCount() {
@@ -55,28 +64,34 @@ std::string StickyOptionsOf(const protocol::Command& command) {
         const bool is_harmless =
             IsOneOf(argument, {"-ffast-math", "--use_fast_math", "-g", "-lineinfo", "-w", "-nostdinc",
                                "-default-device", "--ptxas-options=-v"}) ||
-            StartsWithAny(argument, {"-D", "-U", "-I", "-i", "-O", "-W", "-std=", "--builtin-", "-fdebug-"});
+            StartsWithAny(argument, {"-D", "-U", "-I", "-i", "-O", "-W", "-std=", "--builtin-", "-fdebug-"}) ||
+            (command.IsVerbatim() && IsHarmlessInCall(argument));
         if (!is_harmless || argument.starts_with("-Wl,")) sticky += argument + ' ';
     }
     return sticky;
 }
 
-WorkerPool::Worker WorkerPool::Take(const std::string& sticky_options) {
+bool WorkerPool::Worker::Fits(const protocol::Job& job, const std::string& options) const {
+    const auto& loaded = libraries[static_cast<int>(job.command.vendor)];
+    return (sticky_options.empty() || sticky_options == options) && environment == job.environment &&
+           (loaded.empty() || loaded == job.libraries);
+}
+
+WorkerPool::Worker WorkerPool::Take(const protocol::Job& job, const std::string& sticky_options) {
     Worker worker;
     if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
-        const auto fitting = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Worker& idle) {
-            return idle.sticky_options.empty() || idle.sticky_options == sticky_options;
-        });
+        const auto fitting = std::find_if(idle_.rbegin(), idle_.rend(),
+                                          [&](const Worker& idle) { return idle.Fits(job, sticky_options); });
         const auto taken = fitting == idle_.rend() ? idle_.begin() : std::prev(fitting.base());
         worker = std::move(*taken);
         idle_.erase(taken);
     }
-    if (!worker.process || !worker.process->IsAlive() ||
-        (!worker.sticky_options.empty() && worker.sticky_options != sticky_options)) {
+    if (!worker.process || !worker.process->IsAlive() || !worker.Fits(job, sticky_options)) {
         worker = {};  // first, since there may be room for one only
-        worker = {std::make_unique<WorkerProcess>(settings_)};
+        worker = {std::make_unique<WorkerProcess>(settings_, job.environment), job.environment};
         ++started_;
     }
+    worker.libraries[static_cast<int>(job.command.vendor)] = job.libraries;
     worker.sticky_options = sticky_options;
     return worker;
 }
@@ -126,7 +141,7 @@ protocol::Outcome WorkerPool::Run(protocol::Job& job, const std::string& sticky_
         Worker worker;
         protocol::Outcome outcome{Status::NoWorker};
         try {
-            worker = Take(sticky_options);
+            worker = Take(job, sticky_options);
         } catch (const SystemError& error) {
             outcome.log = error.what();
         }

@@ -31,14 +31,18 @@ public:
 private:
     struct Worker {
         std::unique_ptr<WorkerProcess> process;
+        std::vector<std::string> environment{};
+        std::array<std::vector<std::string>, 2> libraries{};  ///< for each vendor, those that it has loaded
         std::string sticky_options{};
         unsigned jobs_run = 0;
+
+        bool Fits(const protocol::Job& job, const std::string& options) const;
     };
 
     /// Counts a job as at work while it lives.
     class Turn;
 
-    Worker Take(const std::string& sticky_options);
+    Worker Take(const protocol::Job& job, const std::string& sticky_options);
     protocol::Outcome RunOn(Worker worker, protocol::Job& job, const std::string* pch,
                             const WorkerProcess::Callbacks& callbacks);
 

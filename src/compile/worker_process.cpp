@@ -2,57 +2,17 @@
 
 #include <csignal>
 
-#include <fcntl.h>
-#include <gnu/lib-names.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "src/dialect/installation.hpp"
-#include "support/shared_library.hpp"
+#include "support/spawn.hpp"
 
 namespace olc {
 namespace {
 
 using Status = protocol::Outcome::Status;
-
-std::vector<char*> Pointers(std::vector<std::string>& strings) {
-    std::vector<char*> pointers(strings.size() + 1);
-    std::ranges::transform(strings, pointers.begin(), [](std::string& text) { return text.data(); });
-    return pointers;
-}
-
-/// compute-sanitizer and ncu replace posix_spawn, to put their own libraries and descriptors into each child. A worker
-/// has no use for them, and they would end it.
-auto* OriginalPosixSpawn() {
-    static auto* const function = SharedLibrary(LIBC_SO).Require<decltype(::posix_spawn)>("posix_spawn");
-    return function;
-}
-
-/// By exec, never by fork alone: a copy of an app that has started its GPU runtime is not safe to run.
-pid_t Spawn(std::vector<std::string> arguments, std::vector<std::string> environment, int socket) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, socket, protocol::kSocket);
-    // In a group of its own, Ctrl-C reaches the app alone, and the worker lives to clean up.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    pid_t pid = 0;
-    const int error = OriginalPosixSpawn()(&pid, arguments[0].c_str(), &actions, &attributes,
-                                           Pointers(arguments).data(), Pointers(environment).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = error;
-    if (error != 0) throw SystemError("cannot start the compile worker " + arguments[0]);
-    return pid;
-}
 
 /// A stopwatch that is read often, and so can leave out the time in which the job was suspended.
 class AwakeTime {
@@ -72,7 +32,7 @@ private:
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const Settings& settings) {
+WorkerProcess::WorkerProcess(const Settings& settings, std::vector<std::string> environment) {
     int ends[2];
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         throw SystemError("cannot connect to a compile worker");
@@ -81,7 +41,7 @@ WorkerProcess::WorkerProcess(const Settings& settings) {
     std::vector<std::string> arguments{PrivateDirectory() + "olc-worker", protocol::kVersion,
                                        std::to_string(::getpid())};
     arguments.insert(arguments.end(), settings.scratch_roots.begin(), settings.scratch_roots.end());
-    auto environment = settings.worker_environment;
+    environment.insert(environment.end(), settings.worker_environment.begin(), settings.worker_environment.end());
     // The vendors' own caches would only repeat ours.
     environment.insert(environment.end(), {"AMD_COMGR_CACHE=0", "CUDA_CACHE_DISABLE=1"});
     pid_ = Spawn(std::move(arguments), std::move(environment), far_end.Get());

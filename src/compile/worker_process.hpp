@@ -17,7 +17,7 @@ public:
         std::function<protocol::Answer(const std::string& path)> answer;
     };
 
-    explicit WorkerProcess(const Settings& settings);
+    WorkerProcess(const Settings& settings, std::vector<std::string> environment);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     /// Returns when the worker and its directory are gone.

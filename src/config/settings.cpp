@@ -182,13 +182,12 @@ Settings::Settings(const CompilerOptions& options)
       appended_hip_options(Text({}, "HIPRTC_COMPILE_OPTIONS_APPEND")),
       hip_environment(Assignments({"HIPRTC_LINK_OPTIONS_APPEND", "AMD_COMGR_DRIVER_OPTIONS_APPEND",
                                    "GPU_ENABLE_WGP_MODE", "GPU_ENABLE_WAVE32_MODE"})),
-      worker_environment(hip_environment),
+      worker_environment(Assignments({"TZ"})),  // for __TIME__
       // Memory first: comgr writes some eighty files for each compile.
       scratch_roots({"/dev/shm"}) {
     if (jobs == 0U) throw Error("the number of jobs must be above 0");
     if (time_limit.count() <= 0) throw Error("the time limit must be above 0");
     for (auto& directory : kernel_path) directory = Absolute(directory);
-    std::ranges::move(Assignments({"TZ"}), std::back_inserter(worker_environment));  // for __TIME__
     if (!libraries.library_path.empty()) {
         worker_environment.push_back("LD_LIBRARY_PATH=" + Join(libraries.library_path, ":"));
     }

@@ -31,7 +31,8 @@ struct Settings {
     std::string appended_hip_options;
     /// NAME=value for each variable that changes hipRTC's output.
     std::vector<std::string> hip_environment;
-    /// All that a worker sees of the environment, so nothing else can change what it builds.
+    /// All that a worker sees of the environment beside its toolchain's variables, so nothing else can change what it
+    /// builds.
     std::vector<std::string> worker_environment;
     /// Where a worker may make its directory, best first.
     std::vector<std::string> scratch_roots;

@@ -1,6 +1,7 @@
 #include "src/dialect/installation.hpp"
 
 #include <future>
+#include <set>
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -75,6 +76,17 @@ const std::string& PrivateDirectory() {
         return new std::string((path.parent_path() / "olc/").string());
     }();
     return directory;
+}
+
+void Installation::FindOutputs(std::string_view prefix) {
+    const MappedFile file(libraries.back());
+    std::set<std::string> getters;
+    for (auto [function, entry] : ElfFile(file.Bytes()).Symbols(SHT_DYNSYM)) {
+        if (entry.st_shndx != SHN_UNDEF && Consume(function, prefix) && Consume(function, "Get"))
+            getters.emplace(function);
+    }
+    std::ranges::copy_if(getters, std::back_inserter(outputs),
+                         [&](const std::string& output) { return getters.contains(output + "Size"); });
 }
 
 std::optional<std::string> Installation::FindLibrary(const Strings& names, const Strings& directories) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <olc/compiler.hpp>
+
 #include "cache/binary_cache.hpp"
 
 namespace olc {
@@ -17,6 +19,12 @@ struct Installation {
     std::vector<std::string> include_directories{};
     int version = 0;  ///< 129 for 12.9; 0 where it is not known
 
+    // For verbatim calls, which get no headers through olc.
+    std::vector<std::string> outputs{};          ///< all that its API has, as Answers::Output names them
+    std::vector<std::string> host_toolchains{};  ///< those among which it chooses its own search path
+
+    /// Fills `outputs` from the functions whose names start with `prefix`.
+    void FindOutputs(std::string_view prefix);
     /// The real path of the first of `names` in the first directory that has any.
     static std::optional<std::string> FindLibrary(const std::vector<std::string>& names,
                                                   const std::vector<std::string>& directories);

@@ -104,7 +104,8 @@ bool IsWarning(std::string_view word) {
     return word == "-w" || (word.starts_with("-W") && !StartsWithAny(word, {"-Wl,", "-Wp,", "-Wa,"}));
 }
 
-/// Empty for an option that says nothing of it.
+}  // namespace
+
 std::optional<bool> AsksForLineInfo(std::string_view word) {
     if (IsOneOf(word, {"-g0", "-ggdb0"})) return false;
     const bool asks =
@@ -112,8 +113,6 @@ std::optional<bool> AsksForLineInfo(std::string_view word) {
         StartsWithAny(word, {"-gline-", "-ggdb", "-gdwarf", "-gmlt", "-glldb"});
     return asks ? std::optional(true) : std::nullopt;
 }
-
-}  // namespace
 
 std::string Macro::AsDirective() const {
     if (definition.empty()) return "#undef " + name + "\n";

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,9 @@ struct Options {
     /// The part that is in the key, as words.
     std::vector<std::string> Words() const;
 };
+
+/// Empty for an option that says nothing of it.
+std::optional<bool> AsksForLineInfo(std::string_view word);
 
 /// Maps an include directory, or the file of a forced include, to another path.
 using PathMover = std::function<std::string(const std::string& path, bool is_file)>;

@@ -86,8 +86,22 @@ Toolchain& Toolchains::For(Vendor vendor) {
     const std::scoped_lock lock(mutex_);
     const bool amd = vendor == Vendor::Amd;
     auto& toolchain = amd ? hip_ : cuda_;
-    if (!toolchain) toolchain = amd ? FindHipToolchain(settings_, cache_) : FindCudaToolchain(settings_, cache_);
+    if (!toolchain)
+        toolchain = amd ? FindHipToolchain(settings_, nullptr, cache_) : FindCudaToolchain(settings_, nullptr, cache_);
     return *toolchain;
+}
+
+Toolchain& Toolchains::For(const VendorCall& call) {
+    const std::scoped_lock lock(mutex_);
+    auto& toolchain = for_calls_[ByteWriter()(call.library, call.comgr, call.environment).Take()];
+    if (toolchain) return *toolchain;
+    if (!FileStamp::Of(call.library)) throw Error("the compiler " + call.library + " is not installed here");
+    toolchain = (VendorOf(call) == Vendor::Amd ? FindHipToolchain : FindCudaToolchain)(settings_, &call, cache_);
+    return *toolchain;
+}
+
+Vendor VendorOf(const VendorCall& call) {
+    return Contains(call.library.substr(call.library.rfind('/') + 1), "nvrtc") ? Vendor::Nvidia : Vendor::Amd;
 }
 
 }  // namespace olc

@@ -49,7 +49,12 @@ public:
 
     const Traits& GetTraits() const { return traits_; }
     const Installation& GetInstallation() const { return installation_; }
+    /// Whether it serves an app's own calls.
+    bool IsVerbatim() const { return !installation_.outputs.empty(); }
     const Digest& Identity() const { return identity_; }
+    protocol::Job JobFor(protocol::Command command) const {
+        return {installation_.libraries, traits_.environment, std::move(command)};
+    }
     SystemFiles& System() { return system_; }
     /// False once a library has been replaced on disk: what it builds then must not go under this identity.
     bool IsUnchanged() const;
@@ -95,8 +100,13 @@ private:
 std::string LineDirective(std::string_view name, std::size_t line = 1);
 std::string IncludeDirective(std::string_view name, bool quoted = true);
 
-std::unique_ptr<Toolchain> FindHipToolchain(const Settings& settings, cache::BinaryCache& cache);
-std::unique_ptr<Toolchain> FindCudaToolchain(const Settings& settings, cache::BinaryCache& cache);
+/// With `call`, the compiler that it names, and none of olc's headers.
+std::unique_ptr<Toolchain> FindHipToolchain(const Settings& settings, const VendorCall* call,
+                                            cache::BinaryCache& cache);
+std::unique_ptr<Toolchain> FindCudaToolchain(const Settings& settings, const VendorCall* call,
+                                             cache::BinaryCache& cache);
+
+Vendor VendorOf(const VendorCall& call);
 
 /// Finds each vendor's compiler when it is first needed. Thread-safe.
 class Toolchains {
@@ -104,12 +114,14 @@ public:
     Toolchains(const Settings& settings, cache::BinaryCache& cache) : settings_(settings), cache_(cache) {}
 
     Toolchain& For(Vendor vendor);
+    Toolchain& For(const VendorCall& call);
 
 private:
     const Settings& settings_;
     cache::BinaryCache& cache_;
     std::mutex mutex_;
     std::unique_ptr<Toolchain> hip_, cuda_;
+    std::map<std::string, std::unique_ptr<Toolchain>> for_calls_;
 };
 
 }  // namespace olc

@@ -118,9 +118,26 @@ private:
         return path.starts_with('/') ? path : (directory_ / path).string();
     }
 
+    std::optional<VendorCall> CallOf(const toml::table& program) const {
+        if (!program.contains("compiler")) {
+            for (const char* key : {"comgr", "directory", "environment"}) {
+                if (program.contains(key)) Fail(*program.get(key), fmt::format("'{}' goes with 'compiler'", key));
+            }
+            return std::nullopt;
+        }
+        if (!program.contains("text")) Fail(program, "a program with 'compiler' needs its 'text'");
+        const auto path = [&](const char* key) {
+            return program.contains(key) ? Rebase(Text(program.get(key), key)) : "";
+        };
+        auto environment = Texts(program.get("environment"), "environment");
+        if (!std::ranges::all_of(environment, [](const std::string& variable) { return Contains(variable, "="); }))
+            Fail(*program.get("environment"), "'environment' takes NAME=value");
+        return VendorCall{path("compiler"), path("comgr"), path("directory"), std::move(environment)};
+    }
+
     CompileRequest Prototype(const toml::table& program) const {
-        CompileRequest request{Text(program.get("source"), "source")};
-        if (request.source.empty()) Fail(program, "a program needs a source");
+        CompileRequest request{.source = Text(program.get("source"), "source"), .verbatim = CallOf(program)};
+        if (request.source.empty() && !request.verbatim) Fail(program, "a program needs a source");
         if (program.contains("text")) {
             request.text = Text(program.get("text"), "text");
         } else if (!request.source.starts_with("olc/") || !FindBuiltinSource(request.source)) {
@@ -131,8 +148,10 @@ private:
         request.kernels = Texts(program.get("kernels"), "kernels");
         const auto params = Text(program.get("params"), "params");
         try {
+            request.params = ExpandComputeUnits(params, options_);
+            if (request.verbatim) return request;
             request.params = RebaseParams(
-                ExpandComputeUnits(params, options_),
+                request.params,
                 [&](const std::string& path, bool is_file) {
                     // A forced include that is not beside the manifest is left to the include path.
                     return is_file && !FileStamp::Of(Rebase(path)) ? path : Rebase(path);
@@ -145,13 +164,18 @@ private:
     }
 
     void ReadProgram(const toml::table& program, const Strings& manifest_targets) {
-        CheckKeys(program, {"source", "params", "kernels", "matrix", "arch", "text", "headers"});
+        CheckKeys(program, {"source", "params", "kernels", "matrix", "arch", "text", "headers", "compiler", "comgr",
+                            "directory", "environment"});
         auto targets = options_.targets.empty() ? Texts(program.get("arch"), "arch") : options_.targets;
         if (targets.empty()) targets = manifest_targets;
         if (targets.empty() && options_.default_targets) targets = options_.default_targets();
         if (targets.empty()) Fail(program, "no target: give the manifest an arch list, or pass --arch");
 
         auto request = Prototype(program);
+        // An app's own call is for one vendor.
+        std::erase_if(targets, [&](const std::string& target) {
+            return request.verbatim && target.starts_with("gfx") != (VendorOf(*request.verbatim) == Vendor::Amd);
+        });
         const auto axes = Axes(Table(program, "matrix"));
         auto count = static_cast<double>(targets.size());
         auto size = request.params.size() + request.text.value_or("").size();
@@ -181,6 +205,8 @@ private:
             ByteWriter identity;
             identity(request.source, request.target, request.params, request.kernels, request.text.value_or(""));
             for (const auto& [name, text] : request.headers) identity(name, text);
+            if (const auto& call = request.verbatim)
+                identity(call->library, call->comgr, call->directory, call->environment);
             if (seen_.insert(Sha256(identity.View())).second) requests_.push_back(request);
         }
     }

@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <toml++/toml.h>
 
+#include "src/dialect/verbatim_recipe.hpp"
 #include "src/source/registry.hpp"
 #include "support/text.hpp"
 
@@ -47,16 +48,46 @@ std::string Quoted(std::string_view text) {
     return stream.str();
 }
 
+std::string QuotedList(std::vector<std::string> texts) {
+    std::ranges::transform(texts, texts.begin(), Quoted);
+    return '[' + Join(texts, ", ") + ']';
+}
+
+/// A manifest would put a number there. Each of these is within quotes, and two more split it.
+std::string WithoutPlaceholders(const std::string& params) { return ReplaceAll(params, "{cu}", "{''cu}"); }
+
+/// Its paths stay as they are, since they are in the key.
+std::string DescribeCall(const CompileRequest& request, const VerbatimRecipe& recipe, const Reads& reads) {
+    const ReadList& list = reads.list->list;
+    const VendorCall& call = *request.verbatim;
+    const auto name = recipe.HidesDirectory(list.lessons) ? "/tmp/recorded/" + recipe.Source().Name() : request.source;
+    auto words = recipe.OptionWords();
+    std::ranges::transform(words, words.begin(), QuoteWord);
+    auto block = fmt::format("[[program]]\nsource = {}\narch = [{}]\ncompiler = {}\nparams = {}\n", Quoted(name),
+                             Quoted(recipe.Target().DbId()), Quoted(call.library),
+                             Quoted(WithoutPlaceholders(Join(words, " "))));
+    if (!call.comgr.empty()) block += fmt::format("comgr = {}\n", Quoted(call.comgr));
+    if (recipe.GetOptions().ShowsPaths() || std::ranges::count(list.own, "", &ReadList::Group::root) > 0)
+        block += fmt::format("directory = {}\n",
+                             Quoted(fs::path(recipe.GetView().working_directory).parent_path().string()));
+    if (!call.environment.empty()) block += fmt::format("environment = {}\n", QuotedList(call.environment));
+    if (!request.kernels.empty()) block += fmt::format("kernels = {}\n", QuotedList(request.kernels));
+    block += fmt::format("text = {}\n", Quoted(*request.text));
+    for (const auto& [header, text] : request.headers)
+        block += fmt::format("headers.{} = {}\n", Quoted(header), Quoted(text));
+    return block;
+}
+
 }  // namespace
 
 std::string Recorder::Describe(const CompileRequest& request, const Recipe& recipe, const Reads& reads) const {
     const auto directory = fs::weakly_canonical(fs::path(path_).parent_path());
-    const View& view = recipe.GetLayout().GetView();
+    const View& view = recipe.GetView();
     const auto relative = [&](const std::string& path) {
         const fs::path full = view.PathOf({.location = path}, "");
         return (fs::weakly_canonical(full.parent_path()).lexically_relative(directory) / full.filename()).string();
     };
-    const ProgramSource& main = recipe.GetLayout().Source();
+    const ProgramSource& main = recipe.Source();
     std::string block = fmt::format("[[program]]\nsource = {}\narch = [{}]\n",
                                     Quoted(main.file.stamp ? NormalPath(relative(main.path)) : main.path),
                                     Quoted(recipe.Target().DbId()));
@@ -70,13 +101,8 @@ std::string Recorder::Describe(const CompileRequest& request, const Recipe& reci
             return is_file && !FileStamp::Of(view.PathOf({.location = path}, "")) ? path : NormalPath(relative(path));
         },
         false);
-    // A manifest would put a number there. Each of these is within quotes by now, and two more split it.
-    params = ReplaceAll(params, "{cu}", "{''cu}");
-    if (!params.empty()) block += fmt::format("params = {}\n", Quoted(params));
-
-    std::vector<std::string> instances;
-    for (const auto& instance : recipe.Instances()) instances.push_back(Quoted(instance));
-    if (!instances.empty()) block += fmt::format("kernels = [{}]\n", Join(instances, ", "));
+    if (!params.empty()) block += fmt::format("params = {}\n", Quoted(WithoutPlaceholders(params)));
+    if (!recipe.Instances().empty()) block += fmt::format("kernels = {}\n", QuotedList(recipe.Instances()));
     const auto builtin = main.file.stamp ? nullptr : FindBuiltinSource(main.path);
     if (!main.file.stamp && !(builtin && builtin->digest == main.file.text->digest))
         block += fmt::format("text = {}\n", Quoted(main.file.text->text));
@@ -115,7 +141,8 @@ void Recorder::Append(const std::string& id, const std::string& block) {
 
 void Recorder::Record(const CompileRequest& request, const Recipe& recipe, const Reads& reads) {
     try {
-        const auto block = Describe(request, recipe, reads);
+        const auto* verbatim = dynamic_cast<const VerbatimRecipe*>(&recipe);
+        const auto block = verbatim ? DescribeCall(request, *verbatim, reads) : Describe(request, recipe, reads);
         const auto id = ShortHex(Sha256(block));
         const std::scoped_lock lock(mutex_);
         if (!recorded_.contains(id)) Append(id, block);

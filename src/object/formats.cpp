@@ -74,6 +74,7 @@ std::string Serialize(const CodeObject::Contents& contents) {
         for (const auto& argument : kernel.arguments) writer(argument.number);
     }
     writer(contents.has_variables);
+    if (!contents.vendor_answers.empty()) writer(contents.vendor_answers);
     return writer.Take();
 }
 
@@ -91,6 +92,7 @@ CodeObject::Contents Deserialize(std::string_view payload) {
         for (auto& argument : kernel.arguments) reader(argument.number);
     }
     contents.has_variables = reader.Read<std::uint8_t>() != 0;
+    if (!reader.AtEnd()) reader(contents.vendor_answers);
     return contents;
 }
 

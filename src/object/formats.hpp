@@ -25,7 +25,8 @@ std::map<std::string_view, std::string_view> FunctionPointers(const ElfFile& elf
 /// `hipcc --genco` wraps its code objects in a bundle. Returns the one for `device`, or `image` if it is no bundle.
 std::string Unbundle(std::string image, const TargetProperties& device);
 
-/// As a cache entry holds a code object: its target, kernels, log and image.
+/// As a cache entry holds a code object: its target, kernels, log and image, and for a verbatim request the
+/// vendor's answers.
 std::string Serialize(const CodeObject::Contents& contents);
 CodeObject::Contents Deserialize(std::string_view payload);
 

@@ -1,5 +1,6 @@
 #include "src/source/text_hints.hpp"
 
+#include <cstring>
 #include <map>
 #include <utility>
 
@@ -90,7 +91,11 @@ bool Mentions(std::string_view text, std::string_view word) {
 }
 
 bool MentionsClock(std::string_view text) {
-    if (!Contains(text, "__DATE__") && !Contains(text, "__TIME")) return false;
+    // Headers are full of underscores, at each of which find would stop.
+    const auto has = [&](std::string_view part) {
+        return ::memmem(text.data(), text.size(), part.data(), part.size());
+    };
+    if (text.empty() || (!has("__DATE__") && !has("__TIME"))) return false;
     // A raw string may hold what looks like the start of a comment.
     return Contains(text, "R\"") || std::ranges::any_of(WordsOf(text), [](std::string_view word) {
                return IsOneOf(word, {"__DATE__", "__TIME__", "__TIMESTAMP__"});

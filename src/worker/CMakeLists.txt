@@ -1,5 +1,5 @@
-add_executable(olc-worker main.cpp channel.cpp interceptor.cpp libc_hooks.cpp scratch_directory.cpp
-               ${PROJECT_SOURCE_DIR}/support/file.cpp)
+add_executable(olc-worker main.cpp answers.cpp channel.cpp interceptor.cpp libc_hooks.cpp scratch_directory.cpp
+               ${PROJECT_SOURCE_DIR}/support/file.cpp ${PROJECT_SOURCE_DIR}/support/spawn.cpp)
 if(OLC_WITH_HIP)
     target_sources(olc-worker PRIVATE hiprtc.cpp comgr.cpp comgr_files.cpp pch_trim.cpp)
 endif()

@@ -6,6 +6,7 @@
 #include <hip/hiprtc.h>
 #include <unistd.h>
 
+#include "src/worker/answers.hpp"
 #include "src/worker/backend.hpp"
 #include "src/worker/comgr.hpp"
 #include "src/worker/comgr_files.hpp"
@@ -24,6 +25,7 @@ struct Hiprtc {
     OLC_IMPORT(hiprtcGetErrorString);
     OLC_IMPORT(hiprtcCreateProgram);
     OLC_IMPORT(hiprtcDestroyProgram);
+    OLC_IMPORT(hiprtcAddNameExpression);
     OLC_IMPORT(hiprtcCompileProgram);
     OLC_IMPORT(hiprtcGetProgramLogSize);
     OLC_IMPORT(hiprtcGetProgramLog);
@@ -57,6 +59,12 @@ std::string WithoutTemporaryPaths(std::string log) {
     return log;
 }
 
+/// comgr's directories as an app sees them, rather than within the worker's.
+void MoveToTmp(std::string& log) {
+    const auto own = std::filesystem::current_path().string();
+    for (auto at = log.find(own); at != log.npos; at = log.find(own, at + 1)) log.replace(at, own.size(), "/tmp");
+}
+
 /// The built-in header defines a few functions that clang always emits, and from a precompiled header it emits them in
 /// another order. Optimisation removes those that are unused, so that rarely shows: at -O0, or where a program has both
 /// an assert and a pure virtual function.
@@ -76,7 +84,7 @@ public:
     Outcome Run(const Job& job) override {
         comgr_.CheckTarget(job.command.target);
         auto arguments = job.command.arguments;
-        arguments.push_back("--offload-arch=" + job.command.target);
+        if (!job.command.IsVerbatim()) arguments.push_back("--offload-arch=" + job.command.target);
         if (job.command.output == protocol::Command::Output::PrecompiledHeader) return Precompile(job, arguments);
         if (job.pch.name.empty()) return Compile(job, arguments, api_.hiprtcGetCodeSize, api_.hiprtcGetCode);
 
@@ -94,21 +102,32 @@ private:
     Outcome Compile(const Job& job, const Strings& arguments, decltype(Hiprtc::hiprtcGetCodeSize) get_size,
                     decltype(Hiprtc::hiprtcGetCode) get_bytes) const {
         hiprtcProgram program = nullptr;
-        auto result = api_.hiprtcCreateProgram(&program, job.command.source.c_str(), job.command.name.c_str(), 0,
-                                               nullptr, nullptr);
+        HeaderArrays headers(job.command);
+        auto result = api_.hiprtcCreateProgram(&program, job.command.source.c_str(), job.command.name.c_str(),
+                                               headers.count, headers.texts.data(), headers.names.data());
         if (result != HIPRTC_SUCCESS) throw Error(std::string("hipRTC failed: ") + api_.hiprtcGetErrorString(result));
         const std::unique_ptr<hiprtcProgram, decltype(api_.hiprtcDestroyProgram)> owner(&program,
                                                                                         api_.hiprtcDestroyProgram);
+        for (const auto& expression : job.command.IsVerbatim() ? job.command.instances : Strings()) {
+            if (api_.hiprtcAddNameExpression(program, expression.c_str()) != HIPRTC_SUCCESS)
+                throw Error("hipRTC refuses " + expression);
+        }
         std::optional<Interceptor> interceptor;
-        if (job.observed) interceptor.emplace(ComgrFiles(job.command, !job.pch.name.empty()));
+        if (job.observed) interceptor.emplace(ComgrFiles(job.command, !job.pch.name.empty()), job.command.directory);
         result = api_.hiprtcCompileProgram(program, static_cast<int>(arguments.size()), Pointers(arguments).data());
+        // clang asks for the date only when it expands one of the macros that hold it.
+        const auto dated = interceptor && interceptor->ReadClock() ? Outcome::Dated::Yes : Outcome::Dated::No;
+        if (job.command.IsVerbatim()) {
+            auto outcome = AnswersOf(api_.library, "hiprtc", program, result, job.command, *interceptor);
+            EditLog(outcome, MoveToTmp);
+            outcome.output = Fetch(program, get_size, get_bytes);
+            outcome.dated = dated;
+            return outcome;
+        }
         auto log = WithoutTemporaryPaths(FetchText(program, api_.hiprtcGetProgramLogSize, api_.hiprtcGetProgramLog));
         if (result != HIPRTC_SUCCESS)
             return {Outcome::Status::Failed, log.empty() ? api_.hiprtcGetErrorString(result) : log};
-        // clang asks for the date only when it expands one of the macros that hold it.
-        return {.log = std::move(log),
-                .output = Fetch(program, get_size, get_bytes),
-                .dated = interceptor && interceptor->ReadClock() ? Outcome::Dated::Yes : Outcome::Dated::No};
+        return {.log = std::move(log), .output = Fetch(program, get_size, get_bytes), .dated = dated};
     }
 
     Outcome Precompile(const Job& job, Strings arguments) const {

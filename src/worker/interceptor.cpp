@@ -12,8 +12,10 @@
 
 namespace olc::worker {
 
-Interceptor::Interceptor(Rule rule)
-    : rule_(std::move(rule)), directory_(std::filesystem::current_path().string() + '/') {
+Interceptor::Interceptor(Rule rule, const std::string& shown_directory)
+    : rule_(std::move(rule)),
+      directory_(std::filesystem::current_path().string() + '/'),
+      shown_directory_(shown_directory.empty() ? kWorkingDirectory : shown_directory) {
     current_ = this;
 }
 
@@ -39,16 +41,13 @@ void Interceptor::Keep(protocol::Answer answer) {
 void Interceptor::NoteTimeText(const char* text) {
     const std::string whole(text);  // Mon Jan  4 14:44:53 2027
     const std::scoped_lock lock(mutex_);
-    for (const auto& part : {whole.substr(4, 7) + whole.substr(20, 4), whole.substr(11, 8)}) {
-        std::string listed;
-        for (const char c : part) listed += (listed.empty() ? "" : ", ") + std::to_string(c);
-        time_texts_.insert(time_texts_.end(), {part, listed});
-    }
+    time_texts_.insert(time_texts_.end(), {whole.substr(4, 7) + whole.substr(20, 4), whole.substr(11, 8)});
 }
 
 bool Interceptor::HoldsTime(std::string_view output) {
     const std::scoped_lock lock(mutex_);
-    return std::ranges::any_of(time_texts_, [&](const std::string& text) { return Contains(output, text); });
+    return std::ranges::any_of(time_texts_,
+                               [&](const std::string& text) { return protocol::HoldsString(output, text); });
 }
 
 bool Interceptor::IsLocal(std::string_view path) const {
@@ -81,6 +80,11 @@ Route Interceptor::Direct(const char* path, int flags) {
     const std::scoped_lock lock(mutex_);
     if (std::string_view rest = path; Consume(rest, kWorkingDirectory)) path = rest.size() > 1 ? rest.data() + 1 : ".";
     try {
+        if ((flags & O_ACCMODE) == O_RDONLY) {
+            saw_reads_ = true;
+        } else if (*path != '/' || !IsLocal(path)) {
+            saw_writes_ = true;
+        }
         if (auto route = rule_(*this, path, flags)) return std::move(*route);
         if ((flags & O_ACCMODE) != O_RDONLY || !*path || IsLocal(path)) return {Route::Kind::File, path};
         return Ask(path);

@@ -31,7 +31,8 @@ public:
     /// What the compiler is told that its directory is. Relative paths lead to the app's.
     static constexpr const char* kWorkingDirectory = "/.olc/work";
 
-    explicit Interceptor(Rule rule);
+    /// `shown_directory` replaces kWorkingDirectory unless it is empty.
+    explicit Interceptor(Rule rule, const std::string& shown_directory = "");
     Interceptor(const Interceptor&) = delete;
     Interceptor& operator=(const Interceptor&) = delete;
     ~Interceptor();
@@ -39,11 +40,15 @@ public:
     /// Null while there is none.
     static Interceptor* Current() { return current_; }
     Route Direct(const char* path, int flags);
+    const std::string& ShownDirectory() const { return shown_directory_; }
+    bool SawReads() const { return saw_reads_; }
+    /// Other than those of temporary files.
+    bool SawWrites() const { return saw_writes_; }
     void NoteClock() { read_clock_ = true; }
     bool ReadClock() const { return read_clock_; }
     /// What ctime has told the compiler.
     void NoteTimeText(const char* text);
-    /// Whether `output` has that date or time as a string, in bytes or as PTX lists them.
+    /// Whether `output` has that date or time as a string.
     bool HoldsTime(std::string_view output);
 
     /// For a rule: whether `path` is the worker's or the kernel's, and what the library has there.
@@ -57,12 +62,12 @@ private:
     static inline std::atomic<Interceptor*> current_ = nullptr;
 
     const Rule rule_;
-    const std::string directory_;
+    const std::string directory_, shown_directory_;
     std::mutex mutex_;
     std::unordered_map<std::string, std::string> copies_;  ///< for each path that was answered; empty where absent
     std::vector<std::string> passing_copies_;
     std::vector<std::string> time_texts_;
-    std::atomic<bool> read_clock_ = false;
+    std::atomic<bool> read_clock_ = false, saw_reads_ = false, saw_writes_ = false;
 };
 
 }  // namespace olc::worker

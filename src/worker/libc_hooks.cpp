@@ -96,10 +96,10 @@ int access(const char* path, int mode) noexcept {
 
 char* getcwd(char* buffer, std::size_t size) noexcept {
     static auto* const original = Original<char*(char*, std::size_t)>("getcwd");
-    if (!Interceptor::Current() || !buffer || size <= std::strlen(Interceptor::kWorkingDirectory))
-        return original(buffer, size);
-    return static_cast<char*>(
-        std::memcpy(buffer, Interceptor::kWorkingDirectory, std::strlen(Interceptor::kWorkingDirectory) + 1));
+    const Interceptor* interceptor = Interceptor::Current();
+    if (!interceptor || !buffer || size <= interceptor->ShownDirectory().size()) return original(buffer, size);
+    const auto& directory = interceptor->ShownDirectory();
+    return static_cast<char*>(std::memcpy(buffer, directory.c_str(), directory.size() + 1));
 }
 
 std::tm* localtime(const std::time_t* time) noexcept {

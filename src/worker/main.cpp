@@ -17,6 +17,7 @@
 #include "src/worker/backend.hpp"
 #include "src/worker/channel.hpp"
 #include "src/worker/scratch_directory.hpp"
+#include "support/spawn.hpp"
 
 namespace olc::worker {
 namespace {
@@ -26,10 +27,10 @@ constexpr const char* kOutputFile = ".output";
 
 /// What the compiler printed instead of logging since the last call.
 std::string TakeOutput() {
-    constexpr std::size_t kMostShown = 8192;
+    constexpr std::size_t kMostShown = 16 << 20;
     const File file = File::TryOpen(kOutputFile, O_RDWR);
     if (!file || file.Stamp().size == 0) return {};
-    auto text = file.ReadAt(0, kMostShown);
+    auto text = file.ReadAt(0, std::min<std::size_t>(file.Stamp().size, kMostShown));
     return ::ftruncate(file.Get(), 0) == 0 ? text : std::string();
 }
 
@@ -65,7 +66,8 @@ std::unique_ptr<Backend> Load([[maybe_unused]] const protocol::Job& job) {
         } catch (const std::exception& error) {
             outcome = {Outcome::Status::Refused, error.what()};
         }
-        if (const auto printed = TakeOutput(); outcome.status == Outcome::Status::Failed) outcome.log += printed;
+        outcome.answers.printed = TakeOutput();
+        if (outcome.status == Outcome::Status::Failed) outcome.log += outcome.answers.printed;
         Send(UnlessDirectoryIsGone(std::move(outcome)));
     }
     ::_exit(0);
@@ -98,14 +100,6 @@ void Supervise(pid_t app) {
     Send(UnlessDirectoryIsGone({Outcome::Status::Crashed, cause + "\n" + TakeOutput()}));
 }
 
-/// The app's descriptors must not stay open here: a pipe that it writes to would never end.
-void DropInheritedFiles() {
-    ::closefrom(protocol::kSocket + 1);
-    const int null = ::open("/dev/null", O_RDWR);
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null, standard);
-    if (null > protocol::kSocket) ::close(null);
-}
-
 }  // namespace
 }  // namespace olc::worker
 
@@ -118,7 +112,7 @@ int main(int count, char** words) {
     try {
         if (std::strcmp(words[1], protocol::kVersion) != 0)
             throw Error(words[0] + std::string(" is from another release of olc"));
-        worker::DropInheritedFiles();
+        DropInheritedFiles();
         const rlimit no_core_files{};
         ::setrlimit(RLIMIT_CORE, &no_core_files);
         const worker::ScratchDirectory directory({words + 3, words + count});

@@ -118,7 +118,7 @@ private:
             return;
         }
         auto remarks = code->Log();
-        if (code->Kernels().empty()) {
+        if (code->Kernels().empty() && !request.verbatim) {
             remarks += fmt::format("olc-compile: warning: {} has no kernels; a template's instances must be listed",
                                    request.source);
         }

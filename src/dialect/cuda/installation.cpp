@@ -71,11 +71,7 @@ std::string FindNvrtc(const Settings& settings) {
                                       search.cuda_roots);
 }
 
-}  // namespace
-
-Installation FindCudaInstallation(const Settings& settings) {
-    const auto& search = settings.libraries;
-    const auto nvrtc = FindNvrtc(settings);
+Installation InstallationOf(const std::string& nvrtc, const LibrarySearch& search) {
     Installation installation{"NVRTC"};
     // NVRTC loads its built-in header by a name that holds its own version.
     const int major = MajorOf(nvrtc);
@@ -90,7 +86,21 @@ Installation FindCudaInstallation(const Settings& settings) {
         }
     }
     installation.libraries.push_back(nvrtc);
-    installation.include_directories = FindHeaders(nvrtc, installation.version, search.cuda_roots);
+    return installation;
+}
+
+}  // namespace
+
+Installation FindCudaInstallation(const Settings& settings) {
+    const auto nvrtc = FindNvrtc(settings);
+    auto installation = InstallationOf(nvrtc, settings.libraries);
+    installation.include_directories = FindHeaders(nvrtc, installation.version, settings.libraries.cuda_roots);
+    return installation;
+}
+
+Installation FindCudaInstallation(const Settings& settings, const VendorCall& call) {
+    auto installation = InstallationOf(fs::canonical(call.library).string(), settings.libraries);
+    installation.FindOutputs("nvrtc");
     return installation;
 }
 

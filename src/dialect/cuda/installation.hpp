@@ -6,5 +6,6 @@
 namespace olc {
 
 Installation FindCudaInstallation(const Settings& settings);
+Installation FindCudaInstallation(const Settings& settings, const VendorCall& call);
 
 }  // namespace olc

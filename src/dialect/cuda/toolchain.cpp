@@ -71,10 +71,13 @@ std::string TakeSpills(const std::string& log, std::vector<KernelInfo>& kernels)
 
 class CudaToolchain : public Toolchain {
 public:
-    CudaToolchain(const Settings& settings, cache::BinaryCache& cache)
-        : Toolchain(
-              {.vendor = Vendor::Nvidia, .directory_options = {"-I", "-I", "-I", "-I"}, .precompiles_in_worker = true},
-              FindCudaInstallation(settings), {OwnHeaders("nvidia/", kStandardHeaders)}, cache) {}
+    CudaToolchain(const Settings& settings, const VendorCall* call, cache::BinaryCache& cache)
+        : Toolchain({.vendor = Vendor::Nvidia,
+                     .directory_options = {"-I", "-I", "-I", "-I"},
+                     .precompiles_in_worker = true,
+                     .environment = call ? call->environment : Strings()},
+                    call ? FindCudaInstallation(settings, *call) : FindCudaInstallation(settings),
+                    call ? std::vector<Root>() : std::vector{OwnHeaders("nvidia/", kStandardHeaders)}, cache) {}
 
     void Phrase(const Outline& outline, Action::Parts& parts) const override {
         const Options& options = outline.options;
@@ -146,8 +149,9 @@ public:
 
 }  // namespace
 
-std::unique_ptr<Toolchain> FindCudaToolchain(const Settings& settings, cache::BinaryCache& cache) {
-    return std::make_unique<CudaToolchain>(settings, cache);
+std::unique_ptr<Toolchain> FindCudaToolchain(const Settings& settings, const VendorCall* call,
+                                             cache::BinaryCache& cache) {
+    return std::make_unique<CudaToolchain>(settings, call, cache);
 }
 
 }  // namespace olc

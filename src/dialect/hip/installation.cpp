@@ -1,5 +1,7 @@
 #include "src/dialect/hip/installation.hpp"
 
+#include <glob.h>
+
 #include "src/object/elf_file.hpp"
 #include "support/text.hpp"
 
@@ -28,17 +30,11 @@ Strings ComgrNames(const std::string& hiprtc) {
     return {"libamd_comgr.so.3", "libamd_comgr.so.2", "libamd_comgr.so"};
 }
 
-}  // namespace
-
-Installation FindHipInstallation(const Settings& settings) {
-    // Up to ROCm 5.2, hipRTC is inside the runtime library.
-    const auto& search = settings.libraries;
-    const auto hiprtc =
-        Installation::FindCompiler(settings.hiprtc_library, "OLC_HIPRTC_LIBRARY",
-                                   {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"},
-                                   search.library_path, search.rocm_roots);
+/// `known_comgr` is empty where it is to be looked for.
+Installation InstallationOf(const std::string& hiprtc, const std::string& known_comgr, const LibrarySearch& search) {
     const auto directories = Installation::DirectoriesFor(hiprtc, search.library_path);
-    const auto comgr = Installation::FindLibrary(ComgrNames(hiprtc), directories);
+    const auto comgr = known_comgr.empty() ? Installation::FindLibrary(ComgrNames(hiprtc), directories)
+                                           : fs::canonical(known_comgr).string();
     if (!comgr)
         throw Error(
             fmt::format("{} needs {}, which is not in {}", hiprtc, ComgrNames(hiprtc)[0], Join(directories, ", ")));
@@ -52,7 +48,35 @@ Installation FindHipInstallation(const Settings& settings) {
     installation.libraries.push_back(*comgr);
     add({"libhiprtc-builtins.so.7", "libhiprtc-builtins.so.6", "libhiprtc-builtins.so.5"}, {directories[0]});
     installation.libraries.push_back(hiprtc);
+    return installation;
+}
+
+/// clang takes the standard library of the newest GCC in these places.
+Strings GccInstallations() {
+    glob_t found{};
+    const std::unique_ptr<glob_t, decltype(&::globfree)> owner(&found, ::globfree);
+    ::glob("{/usr/lib*/gcc*/*/*,/opt/rh/*}", GLOB_BRACE | GLOB_NOCHECK, nullptr, &found);
+    return {found.gl_pathv, found.gl_pathv + found.gl_pathc};
+}
+
+}  // namespace
+
+Installation FindHipInstallation(const Settings& settings) {
+    // Up to ROCm 5.2, hipRTC is inside the runtime library.
+    const auto& search = settings.libraries;
+    const auto hiprtc =
+        Installation::FindCompiler(settings.hiprtc_library, "OLC_HIPRTC_LIBRARY",
+                                   {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"},
+                                   search.library_path, search.rocm_roots);
+    auto installation = InstallationOf(hiprtc, "", search);
     installation.include_directories = {Installation::FindIncludeDirectory(hiprtc, "hip/hip_runtime.h").value_or("")};
+    return installation;
+}
+
+Installation FindHipInstallation(const Settings& settings, const VendorCall& call) {
+    auto installation = InstallationOf(fs::canonical(call.library).string(), call.comgr, settings.libraries);
+    installation.FindOutputs("hiprtc");
+    installation.host_toolchains = GccInstallations();
     return installation;
 }
 

@@ -6,6 +6,7 @@
 namespace olc {
 
 Installation FindHipInstallation(const Settings& settings);
+Installation FindHipInstallation(const Settings& settings, const VendorCall& call);
 /// The text that hipRTC includes before each program, or nothing.
 std::string ReadBuiltinHeader(const Installation& installation);
 

@@ -34,16 +34,26 @@ void AddOlCompileDefaults(const Options& options, Strings& arguments) {
                      {"-mllvm", "-amdgpu-early-inline-all=true", "-mllvm", "-amdgpu-function-calls=false"});
 }
 
+/// Whether `option` may define a macro that stands in `text`.
+bool NamesAWordOf(std::string_view option, std::string_view text) {
+    Consume(option, "-D");
+    const auto name = option.substr(0, std::ranges::find_if_not(option, IsWordCharacter) - option.begin());
+    return !name.empty() && Mentions(text, name);
+}
+
 class HipToolchain : public Toolchain {
 public:
-    HipToolchain(const Settings& settings, cache::BinaryCache& cache)
+    HipToolchain(const Settings& settings, const VendorCall* call, cache::BinaryCache& cache)
         : Toolchain({.vendor = Vendor::Amd,
                      .directory_options = {"-iquote", "-I", "-isystem", "-idirafter"},
                      .drops_repeated_directories = true,
                      .maps_debug_paths = true,
-                     .environment = settings.hip_environment},
-                    FindHipInstallation(settings),
-                    {OwnHeaders("amd/", kStandardHeaders), {"/.olc/libc++/", PrivateDirectory() + "libc++/"}}, cache) {}
+                     .environment = call ? call->environment : settings.hip_environment},
+                    call ? FindHipInstallation(settings, *call) : FindHipInstallation(settings),
+                    call ? std::vector<Root>()
+                         : std::vector<Root>{OwnHeaders("amd/", kStandardHeaders),
+                                             {"/.olc/libc++/", PrivateDirectory() + "libc++/"}},
+                    cache) {}
 
     void Phrase(const Outline& outline, Action::Parts& parts) const override {
         auto& command = parts.command;
@@ -76,7 +86,11 @@ public:
 
     std::optional<Action> PrecompileAction(const Action& compile) override {
         // These variables add options that olc does not see, and so could not give to the header's compile.
-        if (Builtin().text->text.empty() || !GetTraits().environment.empty()) return std::nullopt;
+        const auto adds_options = [](const std::string& variable) {
+            return StartsWithAny(variable, {"HIPRTC_", "AMD_COMGR_", "GPU_"});
+        };
+        if (Builtin().text->text.empty() || std::ranges::any_of(GetTraits().environment, adds_options))
+            return std::nullopt;
         const auto& command = compile.GetParts().command;
         // Debug info would leave out the using-declarations of a precompiled header.
         const auto describes_all = [](const std::string& word) {
@@ -91,6 +105,12 @@ public:
              .source = std::string(Contains(command.source, kStandardLibraryStart) ? kStandardLibraryStart : "\n")},
             nullptr,
             {{protocol::kBuiltinHeaderPath, {Builtin().text}}}};
+        if (command.IsVerbatim()) {
+            auto arguments = ArgumentsOfHeader(command.arguments);
+            if (!arguments) return std::nullopt;
+            parts.command.arguments = std::move(*arguments);
+            return Action(std::move(parts));
+        }
         // All arguments belong to the header but for those that are known to act only after it.
         const auto& all = command.arguments;
         for (std::size_t index = 0; index < all.size() && !all[index].starts_with("-cuid="); ++index) {
@@ -134,6 +154,37 @@ private:
         return *builtin_;
     }
 
+    /// Those of an app's own arguments that the built-in header could react to. Empty where the output would tell that
+    /// it was precompiled.
+    std::optional<Strings> ArgumentsOfHeader(const Strings& all) {
+        Strings arguments;
+        for (std::size_t index = 0; index < all.size(); ++index) {
+            auto word = all[index];
+            if (IsOneOf(word, {"-fgpu-rdc", "-O0", "-Xclang", "-Weverything", "-Wsystem-headers"}) ||
+                word.starts_with("-g") || word.starts_with("-R"))
+                return std::nullopt;
+            if (IsOneOf(word, {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-mllvm"}) &&
+                index + 1 < all.size())
+                word += all[++index];
+            if (StartsWithAny(word, {"-D", "-U"})) {
+                const std::string macro(word.begin() + 2,
+                                        std::find_if_not(word.begin() + 2, word.end(), IsWordCharacter));
+                if (!BuiltinHeaderMentions(macro)) continue;
+                // Its value may name another macro, which the header then sees too.
+                const auto value = word.substr(2 + macro.size());
+                const auto is_named = [&](const std::string& other) {
+                    return other != word && NamesAWordOf(other, value);
+                };
+                if (std::ranges::any_of(all, is_named)) return std::nullopt;
+            } else if (StartsWithAny(word, {"-I", "-isystem", "-iquote", "-idirafter", "-include", "-mllvm",
+                                            "--offload-arch=", "--gpu-architecture="})) {
+                continue;
+            }
+            arguments.push_back(std::move(word));
+        }
+        return arguments;
+    }
+
     void AddArguments(const Outline& outline, Strings& arguments) const {
         const Options& options = outline.options;
         arguments.reserve(arguments.size() + 24);
@@ -175,8 +226,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Toolchain> FindHipToolchain(const Settings& settings, cache::BinaryCache& cache) {
-    return std::make_unique<HipToolchain>(settings, cache);
+std::unique_ptr<Toolchain> FindHipToolchain(const Settings& settings, const VendorCall* call,
+                                            cache::BinaryCache& cache) {
+    return std::make_unique<HipToolchain>(settings, call, cache);
 }
 
 }  // namespace olc

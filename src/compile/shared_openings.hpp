@@ -1,0 +1,39 @@
+#pragma once
+
+#include "src/dialect/verbatim_recipe.hpp"
+#include "src/source/opening.hpp"
+
+namespace olc {
+
+/// Lets verbatim NVRTC programs that open with the same includes share a precompiled header. A worker makes one at the
+/// second such program, if the first gave no warning; this keeps what it was made from. Thread-safe.
+class SharedOpenings {
+public:
+    struct Choice {
+        protocol::Shortcut shortcut{};
+        std::optional<Opening> opening{};
+        bool is_known = false;  ///< its files have been counted as read
+    };
+
+    /// For the run of `action` that `files` has begun.
+    Choice Choose(const VerbatimRecipe& recipe, const Action& action, FileServer& files);
+    /// Learns from that run. Returns whether its outcome is the one that the source as it stands would have had.
+    bool Review(const Choice& choice, const protocol::Outcome& outcome, const VerbatimRecipe& recipe,
+                const Action& action, FileServer& files);
+    /// For an opening that has failed where the source as it stands did not.
+    void Refuse(const Choice& choice);
+
+private:
+    struct Header {
+        std::string name;
+        SystemFiles::SharedList reads;
+        Digest reads_digest;
+    };
+
+    std::mutex mutex_;
+    std::map<std::string, Header> headers_;
+    std::set<std::string> refused_;
+    std::uint64_t names_given_ = 0;
+};
+
+}  // namespace olc
