@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-TITLES = {"compile": "Compiling", "cache": "The cache on clusters", "runtime": "Launches and memory",
-          "ops": "The kernel library"}
+TITLES = {"clients": "Python clients under olc-run", "compile": "Compiling", "cache": "The cache on clusters",
+          "runtime": "Launches and memory", "ops": "The kernel library"}
 LONG_TABLE = 30
 
 

@@ -1,5 +1,5 @@
 olc_add_bench(bench-compile compile.cpp)
-add_dependencies(bench-compile olc-compile bench-plain)
+add_dependencies(bench-compile olc-compile olc-run bench-plain)
 target_link_libraries(bench-compile PRIVATE Boost::filesystem)
 
 # The baseline links no part of olc.

@@ -58,6 +58,29 @@ void FirstCompile(Harness& harness, const std::string& name, bool has_targets) {
            GeometricMean(tuned) * 1e3, "ms", Within(has_targets ? 1.2 : 0));
 }
 
+void UnderOlcRun(Harness& harness, const std::string& name, int threads, double target) {
+    const auto requests = LoadManifest(kCorpus, {.targets = {harness.Target()}});
+    Strings launcher{"env", "", Harness::Tool("olc-run")};
+    std::vector<double> plain, cold;
+    for (int round = 0; round < 3; ++round) {
+        plain.push_back(harness.Plain(requests, threads).seconds);
+        launcher[1] = "OLC_CACHE_DIR=" + harness.NewPath();
+        cold.push_back(harness.Plain(requests, threads, launcher).seconds);
+    }
+    const auto what = fmt::format("{}: olc-run on a plain client, 48 programs on {}", name,
+                                  threads == 1 ? "one thread" : "two threads");
+    Report(what + ", nothing cached", "the client alone", Median(plain), Median(cold), "s", Faster(target));
+    if (threads > 1) return;
+    const double warm = MedianOf(5, [&] { return harness.Plain(requests, threads, launcher).seconds; });
+    Report(what + ", cached", "the client alone", Median(plain), warm, "s", Faster());
+}
+
+void NeverCompiling(Harness& harness) {
+    const double plain = MedianOf(201, [&] { return harness.Execute({"true"}).seconds; });
+    const double run = MedianOf(201, [&] { return harness.Execute({"olc-run", "true"}).seconds; });
+    Report("what olc-run adds to a process that never compiles", "the limit", 2, (run - plain) * 1e3, "ms", Within(1));
+}
+
 /// A small kernel under hundreds of headers, which the plain compiler is told where to find.
 void LargeHeaders(Harness& harness, const std::string& name, const fs::path& library) {
     const CompileRequest request{OLC_BENCH_DIR "/heavy/block_sum.cu", harness.Target()};
@@ -113,7 +136,8 @@ void Hits(Harness& harness, const std::string& name, bool has_targets) {
 int main(int count, char** words) {
     using namespace olc::bench;
     if (count < 3)
-        return std::fputs("usage: bench-compile 5.2|6.3|NVRTC LIBRARY [new|corpus|first|headers|hits]\n", stderr), 2;
+        return std::fputs("usage: bench-compile 5.2|6.3|NVRTC LIBRARY [new|corpus|first|run|headers|hits]\n", stderr),
+               2;
     Harness harness(words[2]);
     const std::string version = words[1], name = harness.IsAmd() ? "hipRTC " + version : version,
                       only = count > 3 ? words[3] : "";
@@ -122,6 +146,11 @@ int main(int count, char** words) {
     if (only.empty() || only == "corpus") WholeCorpus(harness, name, target(2.5, 6), harness.IsAmd());
     if (only.empty() || only == "first") FirstCompile(harness, name, harness.IsAmd());
     if (!harness.IsAmd() && (only.empty() || only == "headers")) LargeHeaders(harness, name, words[2]);
+    if (only.empty() || only == "run") {
+        UnderOlcRun(harness, name, 1, target(2.5, 3.5));
+        if (version == "6.3") UnderOlcRun(harness, name, 2, 6);
+        if (!harness.IsAmd()) NeverCompiling(harness);
+    }
     if (only.empty() || only == "new") {
         NewKernels(harness, name + ": one new kernel of the corpus", kCorpus, Faster(target(3, 4)));
         NewKernels(harness, name + ": one new template-heavy kernel", OLC_BENCH_DIR "/heavy/heavy.toml", Faster());

@@ -55,10 +55,14 @@ public:
     std::string Target() const { return IsAmd() ? "gfx90a" : "sm_90"; }
     std::string NewPath() { return (directory_ / std::to_string(++paths_)).string(); }
 
-    /// Starts a program from the build's bin/, or else from PATH.
+    /// From the build's bin/, or else from PATH.
+    static std::string Tool(const std::string& name) {
+        const auto own = fs::read_symlink("/proc/self/exe").parent_path() / name;
+        return fs::exists(own) ? own.string() : name;
+    }
+
     static pid_t Start(Strings command, const std::string& output) {
-        const auto own = fs::read_symlink("/proc/self/exe").parent_path() / command[0];
-        if (fs::exists(own)) command[0] = own.string();
+        command[0] = Tool(command[0]);
         std::vector<char*> words(command.size() + 1);
         std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
         const pid_t pid = ::fork();
@@ -78,7 +82,7 @@ public:
     }
 
     /// The whole process of a program that calls the vendor's compiler itself.
-    Run Plain(const std::vector<CompileRequest>& requests, int threads) {
+    Run Plain(const std::vector<CompileRequest>& requests, int threads, const Strings& launcher = {}) {
         const auto path = NewPath();
         std::ofstream list(path);
         for (const auto& request : requests) {
@@ -92,7 +96,9 @@ public:
         // hipRTC 5.2 sometimes crashes on two threads; such a run does not count.
         for (int attempt = 1;; ++attempt) {
             try {
-                return Execute({"bench-plain", library_, std::to_string(threads), path});
+                auto command = launcher;
+                command.insert(command.end(), {Tool("bench-plain"), library_, std::to_string(threads), path});
+                return Execute(command);
             } catch (const Error&) {
                 if (threads == 1 || attempt == 100) throw;
             }

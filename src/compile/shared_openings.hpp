@@ -9,10 +9,16 @@ namespace olc {
 /// second such program, if the first gave no warning; this keeps what it was made from. Thread-safe.
 class SharedOpenings {
 public:
+    struct Candidate {
+        std::string id;
+        Opening opening;
+    };
     struct Choice {
         protocol::Shortcut shortcut{};
-        std::optional<Opening> opening{};
-        bool is_known = false;  ///< its files have been counted as read
+        /// The program's openings that have not been refused, the shortest first. The last is the one that is wanted.
+        std::vector<Candidate> candidates{};
+        /// The number of files of the header that the shortcut names. Empty if that is still to be made.
+        std::optional<std::size_t> files_held{};
     };
 
     /// For the run of `action` that `files` has begun.
@@ -30,9 +36,14 @@ private:
         Digest reads_digest;
     };
 
+    /// Counts its files as read. Empty unless they are as they were.
+    std::optional<std::size_t> Take(const Candidate& candidate, const Action& action, FileServer& files,
+                                    protocol::Shortcut& shortcut);
+
     std::mutex mutex_;
     std::map<std::string, Header> headers_;
     std::set<std::string> refused_;
+    std::set<std::string> large_;  ///< those that read much more than a shorter one which has a header
     std::uint64_t names_given_ = 0;
 };
 

@@ -98,7 +98,8 @@ private:
         auto outcome = RunOnce(choice.shortcut, nullptr);
         if (builder_.openings_.Review(choice, outcome, recipe_, *action_, files_)) return outcome;
         auto plain = RepeatPlainly(outcome);
-        if (plain.status == Status::Done) builder_.openings_.Refuse(choice);
+        if (plain.status == Status::Done && (plain.IsQuiet() || outcome.status != Status::Done))
+            builder_.openings_.Refuse(choice);
         return plain;
     }
 

@@ -1,7 +1,5 @@
 #include "src/source/opening.hpp"
 
-#include <tuple>
-
 #include "support/text.hpp"
 
 namespace olc {
@@ -32,44 +30,34 @@ std::size_t LengthOfComment(std::string_view text) {
 
 }  // namespace
 
-Opening::Opening(std::string_view source, bool passes_typedefs) : rest(source) {
-    std::string kept, taken;
-    Strings names, words;
-    std::size_t kept_size = 0, taken_size = 0, name_count = 0, word_count = 0, end_of_includes = 0;
-    for (std::size_t at = 0, end = 0; (end = source.find('\n', at)) != source.npos; at = end + 1) {
-        if (const auto length = LengthOfComment(source.substr(at))) {
-            kept += source.substr(at, length);
-            end = at + length - 1;
-            continue;
-        }
-        const auto whole = source.substr(at, end + 1 - at);
-        const auto line = Trim(whole), code = Trim(line.substr(0, line.find("//")));
+std::vector<Opening> OpeningsOf(std::string_view source) {
+    constexpr std::size_t kMostIncludes = 32;
+    std::vector<Opening> openings;
+    Opening so_far;
+    for (std::size_t end = 0;
+         openings.size() < kMostIncludes && (end = source.find('\n', so_far.size)) != source.npos;) {
+        const auto comment_size = LengthOfComment(source.substr(so_far.size));
+        const auto whole = source.substr(so_far.size, comment_size > 0 ? comment_size : end + 1 - so_far.size);
+        so_far.size += whole.size();
+        const auto line = comment_size > 0 ? "" : Trim(whole), code = Trim(line.substr(0, line.find("//")));
         // Each of these may carry a line on into the next, or end it early.
         if (line.ends_with('\\') || Contains(line, "/*") || Contains(line, "??") || Contains(line, "R\"") ||
             Contains(line, "\r"))
             break;
         const bool is_include = StartsWithAny(code, {"#include <", "#include \"", "#include<", "#include\""});
-        if (is_include || (names.empty() && StartsWithAny(code, {"#define ", "#undef "}))) {
-            taken += whole;
-            kept += '\n';
-        } else if (const auto declared = passes_typedefs ? WordsOfTypedef(code) : Strings();
-                   code.empty() || !declared.empty()) {
-            if (!declared.empty()) names.push_back(declared.back());
-            words.insert(words.end(), declared.begin(), declared.end());
-            kept += whole;
-        } else {
-            break;
+        if (is_include || (so_far.type_names.empty() && StartsWithAny(code, {"#define ", "#undef "}))) {
+            so_far.directives += whole;
+            so_far.remains += '\n';
+            if (is_include) openings.push_back(so_far);
+            continue;
         }
-        if (!is_include) continue;
-        std::tie(kept_size, taken_size, name_count, word_count, end_of_includes) =
-            std::tuple(kept.size(), taken.size(), names.size(), words.size(), end + 1);
+        const auto words = WordsOfTypedef(code);
+        if (words.empty() && !code.empty()) break;
+        if (!words.empty()) so_far.type_names.push_back(words.back());
+        so_far.type_words.insert(so_far.type_words.end(), words.begin(), words.end());
+        so_far.remains += whole;
     }
-    directives = taken.substr(0, taken_size);
-    names.resize(name_count);
-    words.resize(word_count);
-    type_names = std::move(names);
-    type_words = std::move(words);
-    rest.replace(0, end_of_includes, kept, 0, kept_size);
+    return openings;
 }
 
 bool Opening::MayNeedTypedefs(std::string_view header) const {

@@ -126,7 +126,8 @@ private:
     Outcome RunVerbatim(const protocol::Job& job) {
         const auto& command = job.command;
         auto arguments = command.arguments;
-        const bool is_rearranged = uses_[job.pch.opening] > 0 && UsePch(job.pch, arguments);
+        const bool is_rearranged =
+            (uses_[job.pch.opening] > 0 || std::ranges::count(pchs_, job.pch.name) > 0) && UsePch(job.pch, arguments);
         const auto program = Create(command, is_rearranged ? job.pch.source : command.source);
         Interceptor interceptor(AsOnDisk(command), command.directory);
         const auto result =

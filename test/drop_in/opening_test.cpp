@@ -17,15 +17,18 @@ TEST(Opening, EndsAtTheLastIncludeThatOnlyPlainLinesPrecede) {
     const std::string source =
         "/* a\n b */\n#define N 1\n#include <a>\ntypedef long int T;\n#include \"b\" // c\ntypedef T U;\n#include "
         "<c>\n";
-    const Opening far(source, true), near(source, false);
+    const auto openings = OpeningsOf(source);
+    ASSERT_EQ(openings.size(), 2U);
+    const Opening &near = openings[0], &far = openings[1];
     EXPECT_EQ(far.directives, "#define N 1\n#include <a>\n#include \"b\" // c\n");
-    EXPECT_EQ(far.rest, "/* a\n b */\n\n\ntypedef long int T;\n\ntypedef T U;\n#include <c>\n");
+    EXPECT_EQ(far.remains + source.substr(far.size),
+              "/* a\n b */\n\n\ntypedef long int T;\n\ntypedef T U;\n#include <c>\n");
     EXPECT_EQ(far.type_names, Strings{"T"});
     EXPECT_EQ(near.directives, "#define N 1\n#include <a>\n");
     EXPECT_EQ(near.type_names, Strings{});
     for (const char* text : {"// a \\\n#include <a>\n", "#if 0\n#include <a>\n", "/*\n#include <a>\n",
                              "typedef int T;\n#define T\n#include <a>\n"})
-        EXPECT_EQ(Opening(text, true).directives, "") << text;
+        EXPECT_TRUE(OpeningsOf(text).empty()) << text;
     EXPECT_TRUE(far.MayNeedTypedefs("return T (x);"));
     EXPECT_FALSE(far.MayNeedTypedefs("template <class T> T CAST(T x);"));
 }
@@ -42,9 +45,11 @@ TEST(Opening, KeepsEachLineAndItsNumber) {
     for (int round = 0; round < 5000; ++round) {
         std::string source;
         for (auto count = random() % 12; count > 0; --count) source += pieces[random() % pieces.size()];
-        const Opening opening(source, round % 2 == 0);
-        EXPECT_EQ(std::ranges::count(opening.rest, '\n'), std::ranges::count(source, '\n')) << source;
-        EXPECT_EQ(sorted_lines(opening.directives + opening.rest), sorted_lines(source)) << source;
+        for (const Opening& opening : OpeningsOf(source)) {
+            const auto rest = opening.remains + source.substr(opening.size);
+            EXPECT_EQ(std::ranges::count(rest, '\n'), std::ranges::count(source, '\n')) << source;
+            EXPECT_EQ(sorted_lines(opening.directives + rest), sorted_lines(source)) << source;
+        }
     }
 }
 
