@@ -78,12 +78,26 @@ PchStore::SharedHeader PchStore::Build(const Action& precompile, Toolchain& tool
     }
 }
 
-// Nobody waits for another's header: the plain compile is over sooner.
+// A build takes little longer than a plain compile, so one that began a compile ago is the quicker way.
+void PchStore::AwaitIfNearlyBuilt(const std::string& name, const std::function<void()>& while_waiting) {
+    constexpr std::chrono::milliseconds kPlainCompile{100};
+    std::unique_lock lock(mutex_);
+    const auto build = builds_.find(name);
+    if (build == builds_.end() || std::chrono::steady_clock::now() - build->second.start < kPlainCompile) return;
+    const auto end = build->second.end;
+    lock.unlock();
+    while (end.wait_for(kPlainCompile) != std::future_status::ready) while_waiting();
+    lock.lock();
+    builds_.erase(name);
+}
+
+// Nobody waits for another process's header: the plain compile may be over sooner.
 PchStore::SharedHeader PchStore::FindOrBuild(const Action& precompile, Toolchain& toolchain,
                                              const std::string& sticky_options,
                                              const std::function<void()>& while_waiting,
                                              const std::function<void()>& check) {
     const auto name = ShortHex(precompile.GetDigest());
+    AwaitIfNearlyBuilt(name, while_waiting);
     if (auto known = Recall(name)) return *known;
     if (auto header = Load(precompile, toolchain)) return header;
     // A header with one of the app's macros in it may never be wanted again.
@@ -98,7 +112,14 @@ PchStore::SharedHeader PchStore::FindOrBuild(const Action& precompile, Toolchain
 
     ++built_;
     if (!queue_.HasRoom()) return Build(precompile, toolchain, sticky_options, Renewing(*lease, while_waiting));
-    queue_.Post([=, this, &toolchain] { Build(precompile, toolchain, sticky_options, Renewing(*lease, check)); });
+    queue_.Post([=, this, &toolchain] {
+        std::promise<void> end;
+        {
+            const std::scoped_lock lock(mutex_);
+            builds_[name] = {std::chrono::steady_clock::now(), end.get_future().share()};
+        }
+        Build(precompile, toolchain, sticky_options, Renewing(*lease, check));
+    });
     return nullptr;
 }
 

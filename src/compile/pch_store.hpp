@@ -37,6 +37,10 @@ private:
         Digest reads_digest;
         std::string bytes;
     };
+    struct BackgroundBuild {
+        std::chrono::steady_clock::time_point start;
+        std::shared_future<void> end;
+    };
     using SharedHeader = std::shared_ptr<const Header>;
 
     /// Empty if nothing is known; null while it is being built, and where it cannot be.
@@ -45,6 +49,7 @@ private:
     SharedHeader Load(const Action& precompile, Toolchain& toolchain);
     SharedHeader Build(const Action& precompile, Toolchain& toolchain, const std::string& sticky_options,
                        const std::function<void()>& while_waiting);
+    void AwaitIfNearlyBuilt(const std::string& name, const std::function<void()>& while_waiting);
     SharedHeader FindOrBuild(const Action& precompile, Toolchain& toolchain, const std::string& sticky_options,
                              const std::function<void()>& while_waiting, const std::function<void()>& check);
 
@@ -55,6 +60,7 @@ private:
     SourceReader& reader_;
     std::mutex mutex_;
     std::map<std::string, SharedHeader> headers_;
+    std::map<std::string, BackgroundBuild> builds_;
     std::set<std::string> wanted_once_;
     std::atomic<std::uint64_t> built_ = 0;
 };

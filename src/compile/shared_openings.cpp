@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::size_t kMaxRemembered = 1024;
 
+void Remember(std::set<std::string>& known, const std::string& name) {
+    if (known.size() >= kMaxRemembered) known.clear();
+    known.insert(name);
+}
+
 std::string Rearranged(const Opening& opening, const std::string& original) {
     auto source = opening.directives + "#pragma nv_hdrstop\n";
     // A macro of a header's would now reach the typedefs.
@@ -28,9 +33,20 @@ std::optional<std::size_t> SharedOpenings::Take(const Candidate& candidate, cons
     const auto known = headers_.find(candidate.id);
     if (known == headers_.end()) return std::nullopt;
     const Header header = known->second;
+    const bool is_checked = checked_.contains(header.name + candidate.variant);
     lock.unlock();
     const auto today = files.Check(header.reads, action);
     if (today.digest != header.reads_digest) return std::nullopt;
+    if (!is_checked) {
+        const auto minds = [&](const std::string& text) { return candidate.opening.MayNeedTypedefs(text); };
+        const bool is_unfit =
+            std::ranges::any_of(today.files, [&](const auto& found) { return minds(found.file.text->text); }) ||
+            std::ranges::any_of(action.GetParts().command.headers, minds, &protocol::Header::text);
+        lock.lock();
+        is_unfit ? Remember(refused_, candidate.variant) : Remember(checked_, header.name + candidate.variant);
+        if (is_unfit) return std::nullopt;
+        lock.unlock();
+    }
     files.Include(header.reads->list);
     shortcut.name = header.name;
     shortcut.source = Rearranged(candidate.opening, action.GetParts().command.source);
@@ -47,8 +63,8 @@ SharedOpenings::Choice SharedOpenings::Choose(const VerbatimRecipe& recipe, cons
     auto& candidates = choice.candidates;
     std::unique_lock lock(mutex_);
     for (auto& opening : OpeningsOf(command.source)) {
-        auto id = ShortHex(DigestOf(setting, opening.directives, opening.type_names));
-        if (!refused_.contains(id)) candidates.push_back({std::move(id), std::move(opening)});
+        auto id = ShortHex(DigestOf(setting, opening.directives)), variant = id + Join(opening.type_names, " ");
+        if (!refused_.contains(variant)) candidates.push_back({std::move(id), std::move(variant), std::move(opening)});
     }
     if (candidates.empty()) return {};
     const Candidate& wanted = candidates.back();
@@ -59,6 +75,8 @@ SharedOpenings::Choice SharedOpenings::Choose(const VerbatimRecipe& recipe, cons
     lock.unlock();
     for (auto candidate = candidates.rbegin(); candidate != last_to_try && !choice.files_held; ++candidate)
         choice.files_held = Take(*candidate, action, files, choice.shortcut);
+    lock.lock();
+    if (!choice.files_held && refused_.contains(wanted.variant)) return {};
     return choice;
 }
 
@@ -78,8 +96,7 @@ bool SharedOpenings::Review(const Choice& choice, const protocol::Outcome& outco
     }
     if (choice.files_held) {
         const std::scoped_lock lock(mutex_);
-        if (large_.size() >= kMaxRemembered) large_.clear();
-        large_.insert(wanted.id);
+        Remember(large_, wanted.id);
     } else if (outcome.was_rearranged) {
         const auto reads = files.Check(recipe.GetToolchain().System().Learn(files.List()), action);
         const std::scoped_lock lock(mutex_);
@@ -91,11 +108,11 @@ bool SharedOpenings::Review(const Choice& choice, const protocol::Outcome& outco
 
 void SharedOpenings::Refuse(const Choice& choice) {
     const std::scoped_lock lock(mutex_);
-    if (refused_.size() >= kMaxRemembered) refused_.clear();
     // Trying them one by one could cost a second compile each.
-    for (const auto& [id, opening] : choice.candidates) {
-        if (!headers_.contains(id) && opening.type_names.empty() == choice.candidates.back().opening.type_names.empty())
-            refused_.insert(id);
+    for (const auto& [id, variant, opening] : choice.candidates) {
+        const bool passes_typedefs = !opening.type_names.empty();
+        if (choice.candidates.back().opening.type_names.empty() ? !headers_.contains(id) : passes_typedefs)
+            Remember(refused_, variant);
     }
 }
 

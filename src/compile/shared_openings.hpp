@@ -10,7 +10,8 @@ namespace olc {
 class SharedOpenings {
 public:
     struct Candidate {
-        std::string id;
+        std::string id;       ///< of its includes
+        std::string variant;  ///< with the names of its typedefs
         Opening opening;
     };
     struct Choice {
@@ -42,8 +43,9 @@ private:
 
     std::mutex mutex_;
     std::map<std::string, Header> headers_;
-    std::set<std::string> refused_;
-    std::set<std::string> large_;  ///< those that read much more than a shorter one which has a header
+    std::set<std::string> refused_;  ///< variants
+    std::set<std::string> checked_;  ///< headers' names, each with a variant that its files cannot mind
+    std::set<std::string> large_;    ///< those that read much more than a shorter one which has a header
     std::uint64_t names_given_ = 0;
 };
 

@@ -67,6 +67,11 @@ TEST_P(CachingTest, ARecordingWarmsAnotherTargetAndTravelsInABundle) {
     ExpectSameAnswers(script("/tmp/three/k.cu"), {"1 compiled, 1 cached"});
 }
 
+/// X is a function here, unless a typedef of that name comes first.
+constexpr const char* kCallsX =
+    "struct A { __device__ operator int() { return 1; } __device__ friend int X(A) { return 2; } };\n"
+    "template <class T> __device__ int U(T t) { return X(t); }\n#define V(x) U(A())\n";
+
 class NvrtcCachingTest : public DropInOnEachCompiler {
 protected:
     /// Returns how many of them the worker compiled with a precompiled header.
@@ -115,20 +120,27 @@ TEST_P(NvrtcCachingTest, ProgramsShareTheirOpeningAcrossTypedefs) {
         Variants("// first\n#include <a.h>\n  typedef TYPE W;\n\n#include <b.h>  // second\n", "Twice(W(*out))");
     sources.push_back(sources[0] + "\n#warning of its own\n");
     sources.push_back(sources[0] + "\nan error");
-    EXPECT_EQ(ExpectSamePrograms(sources), 3U);
+    sources.push_back("#include <a.h>\ntypedef long L;\n#include <b.h>  // second\n" + Kernel("Twice(L{1})"));
+    EXPECT_EQ(ExpectSamePrograms(sources), 4U);
 }
 
 TEST_P(NvrtcCachingTest, AHeaderThatNeedsATypedefOrWarnsStaysInPlace) {
     for (const char* header :
          {"__device__ W V(int x) { return x / W{3}; }\n", "#define double int\n#define V(x) (W{1} / 2 * x)\n",
-          "#warning each time\n#define V(x) x\n",
-          "struct A { __device__ operator int() { return 1; } __device__ friend int X(A) { return 2; } };\n"
-          "template <class T> __device__ int U(T t) { return X(t); }\n#define V(x) U(A())\n"}) {
+          "#warning each time\n#define V(x) x\n", kCallsX}) {
         SCOPED_TRACE(header);
         directory_.Write("v.h", header);
         const std::string helper = Contains(header, "struct A") ? "typedef int X;\n" : "";
         EXPECT_EQ(ExpectSamePrograms(Variants("typedef TYPE W;\n" + helper + "#include <v.h>\n", "V(*out)")), 0U);
     }
+}
+
+TEST_P(NvrtcCachingTest, AnotherTypedefIsCheckedAgainstAHeaderThatIsPrecompiledAlready) {
+    directory_.Write("v.h", kCallsX);
+    auto sources = Variants("typedef TYPE W;\n#include <v.h>\n", "V(*out)");
+    std::ranges::copy(Variants("typedef TYPE W;\ntypedef int X;\n#include <v.h>\n", "V(*out)"),
+                      std::back_inserter(sources));
+    EXPECT_EQ(ExpectSamePrograms(sources), 2U);
 }
 
 TEST_P(NvrtcCachingTest, APrecompiledOpeningFollowsAnEditAndANewHeader) {
