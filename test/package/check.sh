@@ -47,6 +47,11 @@ check_tree() {
             "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wpedantic -Werror"
     done
 
+    local client=$build/test/bin/client hiprtc
+    hiprtc=$(grep -oP '^hipRTC *ok *\K/\S+' doctor.txt)
+    OLC_CACHE_DIR=cache moved/bin/olc-run --summary "$client" "$hiprtc" create k.hip '__global__ void k() {}' \
+        option --offload-arch=gfx90a compile 2>&1 | grep '^olc-run: 1 compiled'
+
     local library flags
     library=$(find "$work/moved" -name libolc.so)
     if nm -DC --defined-only "$library" | grep -vE ' (typeinfo (name )?for |vtable for )?olc::'; then

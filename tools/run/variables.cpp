@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <unistd.h>
 
 namespace olc::tool {
 namespace {
@@ -26,13 +27,18 @@ fs::path FindDropIn() {
 void Addition::Apply() const {
     const char* before = std::getenv(name.c_str());
     const std::string list = before ? before : "";
-    if ((':' + list + ':').find(':' + value + ':') != std::string::npos) return;
-    ::setenv(name.c_str(), (list.empty() ? value : goes_first ? value + ':' + list : list + ':' + value).c_str(), 1);
+    if ((separator + list + separator).find(separator + value + separator) != std::string::npos) return;
+    ::setenv(name.c_str(),
+             (list.empty() ? value
+              : goes_first ? value + separator + list
+                           : list + separator + value)
+                 .c_str(),
+             1);
 }
 
 std::string Addition::AsExport() const {
     const auto quoted = '\'' + boost::replace_all_copy(value, "'", R"('\'')") + '\'';
-    const auto others = "\"${" + name + (goes_first ? ":+:$" + name : ":+$" + name + ':') + "}\"";
+    const auto others = "\"${" + name + ":+" + (goes_first ? separator + ('$' + name) : '$' + name + separator) + "}\"";
     return "export " + name + '=' + (goes_first ? quoted + others : others + quoted);
 }
 
@@ -47,6 +53,16 @@ std::vector<Addition> DropInVariables() {
     const bool has_space = library.string().find(' ') != std::string::npos;
     if (has_space) additions.push_back({"LD_LIBRARY_PATH", library.parent_path(), false});
     additions.push_back({"LD_PRELOAD", has_space ? library.filename() : library, false});
+
+    // Other launchers give remote ranks the whole environment. This list of Open MPI's, unlike mca_base_env_list, may
+    // stand beside a user's -x.
+    std::string names;
+    for (const Addition& addition : additions) names += (names.empty() ? "" : ";") + addition.name;
+    for (char** variable = environ; *variable; ++variable) {
+        if (const std::string_view text = *variable; text.starts_with("OLC_"))
+            names.append(";").append(text.substr(0, text.find('=')));
+    }
+    additions.push_back({"OMPI_MCA_mca_base_env_list_internal", names, false, ';'});
     return additions;
 }
 

@@ -9,6 +9,7 @@ namespace olc::tool {
 struct Addition {
     std::string name, value;
     bool goes_first;
+    char separator = ':';
 
     /// Does nothing if the list has it already.
     void Apply() const;
