@@ -179,20 +179,9 @@ TEST_F(DropIn, OpenMpiTakesItToOtherNodes) {
     // Like ssh, it starts the node's daemon with none of this environment.
     const auto login = directory_.Write("login", "#!/bin/sh\nshift\nexec env -i PATH=/usr/bin:/bin sh -c \"$*\"\n");
     fs::permissions(login, fs::owner_all);
-    const Script mpirun{"mpirun",
-                        "--allow-run-as-root",
-                        "--mca",
-                        "plm_rsh_agent",
-                        login,
-                        "--mca",
-                        "oob_tcp_if_include",
-                        "lo",
-                        "-x",
-                        "PATH",
-                        "-H",
-                        "127.0.0.2",
-                        "-n",
-                        "1"};
+    const Script mpirun{
+        "mpirun", "--allow-run-as-root", "--mca", "plm_rsh_agent", login, "--mca", "oob_tcp_if_include", "lo",
+        "-x",     "OLC_CACHE_DIR",       "-H",    "127.0.0.2",     "-n",  "1"};
     const auto run = Execute(UnderOlc(mpirun + Client(Program(Kernel()))));
     EXPECT_EQ(run.status, 0) << run.err;
     ExpectSameAnswers(Program(Kernel()), {kCached});

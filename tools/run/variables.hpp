@@ -8,8 +8,7 @@ namespace olc::tool {
 /// A value that goes into a list in the environment.
 struct Addition {
     std::string name, value;
-    bool goes_first;
-    char separator = ':';
+    enum class Place { First, Last, OnlyIfEmpty } place;
 
     /// Does nothing if the list has it already.
     void Apply() const;
