@@ -25,9 +25,9 @@ CodeObject::Contents ContentsOf(const Answers& answers, const TargetProperties& 
 
 /// Whether a failure is about the program, and so is what the app would have got too.
 bool IsAboutProgram(const Outcome& outcome) {
-    return Contains(outcome.log, "error") && !Contains(outcome.log, "No space left") &&
-           !Contains(outcome.log, "memory") && !Contains(outcome.log, "internal error") &&
-           !Contains(outcome.log, "builtins");
+    const auto says = [&](const char* words) { return Contains(outcome.log, words); };
+    return outcome.was_observed && says("error") &&
+           std::ranges::none_of(std::array{"No space left", "out of memory", "internal error", "nvrtc-builtins"}, says);
 }
 
 }  // namespace

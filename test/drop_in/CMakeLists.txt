@@ -11,7 +11,7 @@ endif()
 
 function(add_client name)
     add_executable(${name} client.c)
-    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+    target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
     set_target_properties(${name} PROPERTIES COMPILE_OPTIONS "" LINK_OPTIONS "" RUNTIME_OUTPUT_DIRECTORY ${olc_test_dir})
     add_dependencies(drop_in_test ${name})
 endfunction()

@@ -27,6 +27,18 @@ TEST_P(CachingTest, AFreshTemporaryDirectoryStillHitsAndShowsInTheLog) {
     ExpectSameAnswers(Program(source, {}, "/tmp/the second/k.cu"), {kCached});
 }
 
+TEST_P(CachingTest, ThreadsGetTheirOwnAnswersAndCompileEachProgramOnce) {
+    const auto script = Program(Kernel("1")) + Program(Kernel("2")) + Program(Kernel("3"));
+    auto expected = Split(RunPlainly(script).out, '\n');
+    const auto once = expected;
+    for (int thread = 1; thread < 6; ++thread) expected = expected + once;
+    auto lines = Split(RunUnderOlc(Script{"threads"} + script).out, '\n');
+    std::ranges::sort(expected);
+    std::ranges::sort(lines);
+    EXPECT_EQ(lines, expected);
+    EXPECT_EQ(summary_, "3 compiled, 15 cached");
+}
+
 TEST_P(CachingTest, TheTimeIsNeverOld) {
     for (int run = 0; run < 2; ++run) RunUnderOlc(Program(Kernel("__TIME__[7]")));
     EXPECT_EQ(summary_, kCompiled);

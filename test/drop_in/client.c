@@ -3,6 +3,7 @@
 
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +15,9 @@ typedef int (*Function)(const void*, const void*, const void*, const void*, cons
 
 static void* library;
 static const char* prefix;
-static void* program;
-static const char *options[kMostWords], *header_names[kMostWords], *header_texts[kMostWords];
-static size_t option_count, header_count;
+static _Thread_local void* program;
+static _Thread_local const char *options[kMostWords], *header_names[kMostWords], *header_texts[kMostWords];
+static _Thread_local size_t option_count, header_count;
 
 #ifdef LINKED_PREFIX
 #define JOIN(first, second) first##second
@@ -118,6 +119,17 @@ static void Write(const char* path, const char* text) {
     if (!file || fputs(text, file) < 0 || fclose(file) != 0) exit(2);
 }
 
+static void* ObeyAll(void* words);
+
+/// The rest of the commands, in each of several threads.
+static void RunOnThreads(char** words) {
+    enum { kThreads = 6 };
+    pthread_t threads[kThreads];
+    for (int index = 0; index < kThreads; ++index) pthread_create(&threads[index], NULL, ObeyAll, words);
+    for (int index = 0; index < kThreads; ++index) pthread_join(threads[index], NULL);
+    exit(0);
+}
+
 /// Returns how many words it has taken.
 static int Obey(char** words) {
     const char *command = words[0], *first = words[1] && strcmp(words[1], "NULL") == 0 ? NULL : words[1];
@@ -150,8 +162,14 @@ static int Obey(char** words) {
     ON("setenv", 2, setenv(first, words[2], 1))
     ON("close-all", 0, closefrom(3), printf("%d\n", dup(STDOUT_FILENO)))
     ON("fork", 0, if (fork() != 0) wait(NULL))
+    ON("threads", 0, RunOnThreads(words + 1))
     ON("wait", 0, printf("children: %d\n", wait(NULL) > 0))
     exit(2);
+}
+
+static void* ObeyAll(void* words) {
+    for (char** next = words; *next;) next += Obey(next);
+    return NULL;
 }
 
 int main(int count, char** words) {
@@ -160,6 +178,6 @@ int main(int count, char** words) {
 #ifndef LINKED_PREFIX
     if (*words[1] && !(library = dlopen(words[1], RTLD_NOW))) return 2;
 #endif
-    for (int at = 2; at < count;) at += Obey(words + at);
+    if (count > 2) ObeyAll(words + 2);
     return 0;
 }

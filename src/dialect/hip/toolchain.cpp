@@ -161,7 +161,7 @@ private:
         for (std::size_t index = 0; index < all.size(); ++index) {
             auto word = all[index];
             if (IsOneOf(word, {"-fgpu-rdc", "-O0", "-Xclang", "-Weverything", "-Wsystem-headers"}) ||
-                word.starts_with("-g") || word.starts_with("-R"))
+                StartsWithAny(word, {"-g", "-R", "-print", "--print"}))
                 return std::nullopt;
             if (IsOneOf(word, {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-mllvm"}) &&
                 index + 1 < all.size())
