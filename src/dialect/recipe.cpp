@@ -30,7 +30,8 @@ std::vector<Ingredient> Recipe::Ingredients(const Reads* reads) const {
     ingredients.push_back({"source " + Source().Name(), ShortHex(Source().file.text->digest)});
     if (!reads) return ingredients;
     for (const auto& [root, name, file] : reads->files) {
-        ingredients.push_back({fmt::format("header {}", name), ShortHex(file.text->digest)});
+        ingredients.push_back({fmt::format("header {}{}", GetView().own[root].name == "/" ? "/" : "", name),
+                               ShortHex(file.text->digest)});
     }
     if (!reads->list->list.system.empty())
         ingredients.push_back({"headers of the system", ShortHex(reads->list->system_digest)});

@@ -1,9 +1,11 @@
 #include <numeric>
 
 #include <olc/cache_admin.hpp>
+#include <olc/manifest.hpp>
 
 #include "cache/binary_cache.hpp"
 #include "cache/record.hpp"
+#include "src/action/answers.hpp"
 #include "support/text.hpp"
 #include "test/cache/sample_entries.hpp"
 #include "test/support/process.hpp"
@@ -172,6 +174,22 @@ TEST_P(GoldenTest, TheFilesOpenWhole) {
         });
         EXPECT_THAT(targets, testing::UnorderedElementsAre("gfx90a", "sm_90"));
     }
+}
+
+TEST_F(StoreTest, TheGoldenCallOfAnAppOpensWhole) {
+    CacheAdmin cache({.cache_dir = directory_ / "bundle"});
+    ASSERT_EQ(cache.Import(SourcePath("test/golden/v2/call.olcb")), 1U);
+    std::string key;
+    cache.List([&](const CachedProgram& program) { key = program.key; });
+    const auto code = cache.Show(key).code;
+    const auto answers = ByteReader(code.VendorAnswers()).Read<Answers>();
+    EXPECT_EQ(answers.symbols.at(0).name, code.Kernel("k<2>").symbol);
+    EXPECT_EQ(answers.outputs.at(0).bytes, code.Image());
+
+    const auto request = LoadManifest(SourcePath("test/golden/v2/call.toml")).at(0);
+    EXPECT_THAT(request.verbatim.value_or(VendorCall()).library, testing::EndsWith("/libnvrtc.so.13"));
+    EXPECT_EQ(request.params, "-arch=sm_90");
+    EXPECT_EQ(request.headers.at("v.h"), "#define V 1");
 }
 
 TEST(RedisAddress, ParsesUrlsAndNeverRepeatsAPassword) {
