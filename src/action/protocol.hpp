@@ -125,7 +125,7 @@ struct Outcome {
     // Of a verbatim command.
     Answers answers{};
     bool was_observed = false;    ///< the compiler's file calls came through the worker
-    bool wrote_files = false;     ///< that the app would have found afterwards
+    bool needs_app = false;       ///< it wrote files, or used a path that leads elsewhere in the app
     bool was_rearranged = false;  ///< the shortcut's source was compiled
 
     /// Whether the compiler had nothing to say of the source.
@@ -134,7 +134,7 @@ struct Outcome {
     }
     static void Fields(auto& self, auto& io) {
         io(self.status, self.log, self.output, self.ptx, self.symbols, self.used_pch, self.dated, self.answers,
-           self.was_observed, self.wrote_files, self.was_rearranged);
+           self.was_observed, self.needs_app, self.was_rearranged);
     }
 };
 

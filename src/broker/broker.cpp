@@ -2,6 +2,8 @@
 
 #include <list>
 
+#include <poll.h>
+
 #include "src/broker/messages.hpp"
 #include "src/compile/engine.hpp"
 #include "src/manifest/recorder.hpp"
@@ -92,10 +94,17 @@ struct Conversation {
 void Serve(int socket) {
     Broker broker;
     std::list<Conversation> conversations;
+    bool is_retiring = false;
     for (;;) {
+        conversations.remove_if(std::mem_fn(&Conversation::IsOver));
+        pollfd watch{socket, POLLIN, 0};
+        if (::poll(&watch, 1, static_cast<int>(CompilerOptions().idle_time.count())) == 0) {
+            // A call that is on its way still arrives. For a later one the app starts another broker.
+            if (conversations.empty()) is_retiring = ::shutdown(socket, SHUT_RD) == 0;
+            continue;
+        }
         Envelope envelope;
         if (!envelope.ReceiveOn(socket)) break;
-        conversations.remove_if(std::mem_fn(&Conversation::IsOver));
         Conversation conversation;
         conversation.end = std::async(std::launch::async,
                                       [&broker, channel = envelope.Take(), cancels = conversation.cancels]() mutable {
@@ -103,7 +112,8 @@ void Serve(int socket) {
                                       });
         conversations.push_back(std::move(conversation));
     }
-    // A header that is being precompiled for a call that is over may still be finished.
+    if (is_retiring) return;
+    // The app is gone. A header that is being precompiled for a call that is over may still be finished.
     for (const Conversation& conversation : conversations) *conversation.cancels += conversation.IsOver() ? 0 : 1;
 }
 

@@ -59,6 +59,8 @@ private:
     SourceReader& reader_;
     PchStore pchs_;
     SharedOpenings openings_;
+    std::mutex name_uses_mutex_;
+    std::map<Digest, FileNameUses> name_uses_;  ///< by the headers' contents
     std::atomic<std::uint64_t> compiled_with_pch_ = 0;
 };
 

@@ -20,8 +20,11 @@ std::string Rearranged(const Opening& opening, const std::string& original) {
 }
 
 bool CanBePrecompiled(const Opening& opening, const Action& action, const FileServer& files) {
-    const auto is_unfit = [&](const auto& text) { return MentionsClock(text) || opening.MayNeedTypedefs(text); };
-    return std::ranges::none_of(files.ServedFiles(), [&](const auto& file) { return is_unfit(file.text->text); }) &&
+    const auto is_unfit = [&](const auto& text) {
+        return MentionsClock(text) || Contains(text, "BASE_FILE__") || opening.MayNeedTypedefs(text);
+    };
+    return !is_unfit(opening.directives + Join(action.GetParts().command.arguments, " ")) &&
+           std::ranges::none_of(files.ServedFiles(), [&](const auto& file) { return is_unfit(file.text->text); }) &&
            std::ranges::none_of(action.GetParts().command.headers, is_unfit, &protocol::Header::text);
 }
 

@@ -47,7 +47,7 @@ public:
         if (!toolchain_.IsUnchanged()) throw Error("the compiler was replaced while this program ran");
         auto outcome = RunUntilTrusted();
         auto list = files_.List();
-        while (recipe_.Review(outcome, list, lessons_)) {
+        while (recipe_.Review(outcome, list, UsesOfName(), lessons_)) {
             outcome = RunUntilTrusted();
             list = files_.List();
         }
@@ -67,6 +67,27 @@ public:
     }
 
 private:
+    /// Many programs read the same headers, and this takes longer than a small compile.
+    FileNameUses UsesOfName() const {
+        constexpr std::size_t kMaxRemembered = 256;
+        if (!recipe_.HidesDirectory(lessons_)) return FileNameUses();
+        const auto& given = action_->GetParts().command.headers;
+        std::map<Digest, std::string_view> headers;
+        for (const auto& file : files_.ServedFiles()) headers.emplace(file.text->digest, file.text->text);
+        ByteWriter identity;
+        identity(given);
+        std::vector<std::string_view> texts;
+        for (const auto& header : given) texts.emplace_back(header.text);
+        for (const auto& [digest, text] : headers) {
+            identity(digest);
+            texts.push_back(text);
+        }
+        const auto id = Sha256(identity.View());
+        const std::scoped_lock lock(builder_.name_uses_mutex_);
+        if (builder_.name_uses_.size() >= kMaxRemembered) builder_.name_uses_.clear();
+        return builder_.name_uses_.try_emplace(id, texts).first->second;
+    }
+
     /// Done or Failed; else it throws.
     Outcome RunUntilTrusted() {
         if (!toolchain_.IsObservable()) throw Error("olc cannot see what this compiler reads");
@@ -75,9 +96,10 @@ private:
         auto outcome = !builder_.settings_.use_pch                    ? RunOnce({}, nullptr)
                        : toolchain_.GetTraits().precompiles_in_worker ? RunWithSharedOpening()
                                                                       : RunWithBuiltinHeader();
+        if (outcome.needs_app)
+            throw Error("it writes files, or names one through the process's own descriptors or /proc");
         if (outcome.status != Status::Done && (outcome.status != Status::Failed || !IsAboutProgram(outcome)))
             builder_.Fail(recipe_, outcome.status, Trim(recipe_.Shown(outcome.log)));
-        if (outcome.wrote_files) throw Error("the compiler writes files for " + recipe_.Title());
         if (outcome.status == Status::Done && !outcome.was_observed) {
             builder_.WarnOfUnobservable(toolchain_);
             throw Error("olc cannot see what this compiler reads");

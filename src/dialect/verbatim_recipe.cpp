@@ -75,12 +75,13 @@ VerbatimRecipe::VerbatimRecipe(const CompileRequest& request, const Settings& se
     const bool is_temporary = std::ranges::any_of(settings.scratch_roots, [&](const std::string& root) {
         return name.starts_with(root.ends_with('/') ? root : root + '/');
     });
-    const bool shows_name = options_.ShowsPaths() ||
-                            std::ranges::any_of(std::array{"assert", "__FILE__", "__builtin_FILE", "source_location"},
-                                                [&](const char* word) { return Mentions(command_.source, word); });
-    if (!is_temporary || shows_name) return;
+    if (!is_temporary || options_.ShowsPaths() || SeesName(FileNameUses())) return;
     temporary_directory_ = name.substr(0, name.rfind('/') + 1);
     view_.own.push_back({kSourceRoot, temporary_directory_});
+}
+
+bool VerbatimRecipe::SeesName(const FileNameUses& uses) const {
+    return uses.Reach(command_.source) || uses.Reach(Join(command_.arguments, " "));
 }
 
 bool VerbatimRecipe::HidesDirectory(const Lessons& lessons) const {
@@ -97,7 +98,8 @@ Action VerbatimRecipe::MakeAction(const TargetProperties& /*target*/, const Stri
     return Action(std::move(parts));
 }
 
-bool VerbatimRecipe::Review(const protocol::Outcome& outcome, const ReadList& list, Lessons& lessons) const {
+bool VerbatimRecipe::Review(const protocol::Outcome& outcome, const ReadList& list, const FileNameUses& uses,
+                            Lessons& lessons) const {
     // The run was right, but another host's compiler might look elsewhere.
     if (!toolchain_.GetInstallation().host_toolchains.empty() &&
         std::ranges::count(list.own, "/", &ReadList::Group::root) > 0)
@@ -105,7 +107,8 @@ bool VerbatimRecipe::Review(const protocol::Outcome& outcome, const ReadList& li
     const auto shows_name = [](const Answers::Output& output) {
         return output.name != Answers::kLog && protocol::HoldsString(output.bytes, protocol::kVirtualRoot);
     };
-    return std::ranges::any_of(outcome.answers.outputs, shows_name) && Add(lessons, kRealPaths);
+    return ((HidesDirectory(lessons) && SeesName(uses)) || std::ranges::any_of(outcome.answers.outputs, shows_name)) &&
+           Add(lessons, kRealPaths);
 }
 
 bool VerbatimRecipe::IsDated(const protocol::Outcome& outcome, const FileServer& files) const {

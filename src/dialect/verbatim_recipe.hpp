@@ -2,13 +2,14 @@
 
 #include "src/dialect/call_options.hpp"
 #include "src/dialect/recipe.hpp"
+#include "src/source/file_name_uses.hpp"
 
 namespace olc {
 
 /// The recipe for an app's own call of hipRTC or NVRTC, which adds nothing to it.
 ///
 /// One thing may differ. A source in a temporary directory, where CuPy puts each, is compiled under a fixed name for
-/// that directory, so that the next run finds it in the cache. A program whose code shows the name gets the real one.
+/// that directory, so that the next run finds it in the cache. A program that can see the name gets the real one.
 class VerbatimRecipe : public Recipe {
 public:
     /// Throws for a call that must run in the app.
@@ -31,13 +32,16 @@ public:
     /// Whether the code is the same in any temporary directory.
     bool HidesDirectory(const Lessons& lessons) const;
     /// Returns whether the run must be repeated.
-    bool Review(const protocol::Outcome& outcome, const ReadList& list, Lessons& lessons) const;
+    bool Review(const protocol::Outcome& outcome, const ReadList& list, const FileNameUses& uses,
+                Lessons& lessons) const;
     bool IsDated(const protocol::Outcome& outcome, const FileServer& files) const;
     /// With the source's real directory in the log.
     Answers Shown(Answers answers) const;
     std::string Shown(const std::string& log) const;
 
 private:
+    bool SeesName(const FileNameUses& uses) const;
+
     Toolchain& toolchain_;
     protocol::Command command_;
     const CallOptions options_;

@@ -2,10 +2,10 @@
 
 #include <mutex>
 
-#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "src/drop_in/lasting.hpp"
 #include "src/drop_in/loaded_libraries.hpp"
 #include "support/text.hpp"
 
@@ -18,47 +18,46 @@ std::pair<File, File> SocketPair(int type) {
     return {File(ends[0]), File(ends[1])};
 }
 
-/// The socket to the broker, which forked children go on using. Thread-safe, and never destroyed.
+/// The socket to the broker, which forked children go on using. Thread-safe.
 class Link {
 public:
-    static Link& Get() {
-        static Link& link = *[] {
-            auto* made = new Link;
-            ::pthread_atfork([] { Get().mutex_.lock(); }, [] { Get().mutex_.unlock(); }, [] { Get().mutex_.unlock(); });
-            std::atexit(Flush);
-            return made;
-        }();
-        return link;
-    }
+    Link() { std::atexit(Flush); }
 
     /// A socket for one call. Empty if no broker runs and none may be started.
     File Connect(bool may_start) {
-        constexpr int kMaxStarts = 3;
+        constexpr int kMaxFailures = 3;
         auto [near_end, far_end] = SocketPair(SOCK_STREAM);
         const broker::Envelope envelope(far_end.Get());
-        const std::scoped_lock lock(mutex_);
+        const std::scoped_lock lock(mutex);
         while (!IsOpen() || !envelope.SendOn(socket_->Get())) {
-            if (!may_start || starts_ == kMaxStarts) return {};
-            ++starts_;
+            if (!may_start || starts_without_reply_ == kMaxFailures) return {};
+            ++starts_without_reply_;
             Start();
         }
         return std::move(near_end);
     }
 
+    void NoteReply() {
+        const std::scoped_lock lock(mutex);
+        starts_without_reply_ = 0;
+    }
+
     /// Says so once.
     void Warn(const std::string& trouble) {
         const char* level = std::getenv("OLC_LOG");
-        if (const std::scoped_lock lock(mutex_);
+        if (const std::scoped_lock lock(mutex);
             std::exchange(has_warned_, true) || (level && ::strcasecmp(level, "off") == 0))
             return;
         PrintToStandardError("olc: warning: " + trouble + "; the app compiles by itself\n");
     }
 
+    std::mutex mutex;
+
 private:
     /// A batch system or container may end the broker with the app, so the app waits until its entries are shared.
     static void Flush() noexcept {
         try {
-            const File socket = Get().Connect(false);
+            const File socket = Lasting<Link>().Connect(false);
             const timeval patience{.tv_sec = 5};
             if (!socket || ::setsockopt(socket.Get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience)) != 0)
                 return;
@@ -91,10 +90,9 @@ private:
         socket_ = new File(std::move(near_end));
     }
 
-    std::mutex mutex_;
     File* socket_ = nullptr;  ///< not closed once it may be the app's
     FileStamp stamp_;
-    int starts_ = 0;
+    int starts_without_reply_ = 0;
     bool has_warned_ = false;
 };
 
@@ -102,16 +100,17 @@ private:
 
 broker::Reply AskBroker(const broker::Call& call) {
     try {
-        const File socket = Link::Get().Connect(true);
+        const File socket = Lasting<Link>().Connect(true);
         if (!socket) throw Error("olc-broker does not stay running");
         broker::Send(socket, call);
         auto reply = broker::Receive<broker::Reply>(socket);
+        Lasting<Link>().NoteReply();
         PrintToStandardError(reply.messages);
         return reply;
     } catch (const FormatError&) {
-        Link::Get().Warn("olc-broker has ended");
+        Lasting<Link>().Warn("olc-broker has ended");
     } catch (const Error& error) {
-        Link::Get().Warn(error.what());
+        Lasting<Link>().Warn(error.what());
     }
     return {};
 }

@@ -4,9 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include <pthread.h>
-
 #include "src/drop_in/app_compile.hpp"
+#include "src/drop_in/lasting.hpp"
 
 namespace olc::drop_in {
 namespace {
@@ -97,34 +96,26 @@ private:
     bool is_vendors_ = false;
 };
 
-/// By the vendor's handle. Thread-safe, and never destroyed: apps compile from static destructors too.
+/// By the vendor's handle. Thread-safe.
 class Programs {
 public:
-    static Programs& Get() {
-        static Programs& programs = *[] {
-            auto* made = new Programs;
-            ::pthread_atfork([] { Get().mutex_.lock(); }, [] { Get().mutex_.unlock(); }, [] { Get().mutex_.unlock(); });
-            return made;
-        }();
-        return programs;
-    }
-
     void Add(Word handle, std::shared_ptr<Program> program) {
-        const std::scoped_lock lock(mutex_);
+        const std::scoped_lock lock(mutex);
         by_handle_[handle] = std::move(program);
     }
     void Remove(Word handle) {
-        const std::scoped_lock lock(mutex_);
+        const std::scoped_lock lock(mutex);
         by_handle_.erase(handle);
     }
     std::shared_ptr<Program> Find(Word handle) {
-        const std::scoped_lock lock(mutex_);
+        const std::scoped_lock lock(mutex);
         const auto found = by_handle_.find(handle);
         return found == by_handle_.end() ? nullptr : found->second;
     }
 
+    std::mutex mutex;
+
 private:
-    std::mutex mutex_;
     std::map<Word, std::shared_ptr<Program>> by_handle_;
 };
 
@@ -132,13 +123,13 @@ std::atomic<bool> is_stopped = false;
 
 void NoteCreated(const Arguments& words) {
     Word handle = *static_cast<Word*>(words[0]);
-    Programs::Get().Remove(handle);
+    Lasting<Programs>().Remove(handle);
     const auto texts = TextsIn(words[4], CountIn(words[3])), names = TextsIn(words[5], CountIn(words[3]));
     if (is_stopped || !words[1] || !texts || !names) return;
     broker::Call call{.name = words[2] ? TextIn(words[2]) : "", .source = TextIn(words[1])};
     for (std::size_t index = 0; index < texts->size(); ++index)
         call.headers.push_back({(*names)[index], (*texts)[index]});
-    Programs::Get().Add(handle, std::make_shared<Program>(std::move(call)));
+    Lasting<Programs>().Add(handle, std::make_shared<Program>(std::move(call)));
 }
 
 int Dispatch(const Binding& binding, const Arguments& words) {
@@ -153,8 +144,8 @@ int Dispatch(const Binding& binding, const Arguments& words) {
         }
         return status;
     }
-    if (role == Role::Destroy) Programs::Get().Remove(*static_cast<Word*>(words[0]));
-    const auto program = role == Role::Destroy ? nullptr : Programs::Get().Find(words[0]);
+    if (role == Role::Destroy) Lasting<Programs>().Remove(*static_cast<Word*>(words[0]));
+    const auto program = role == Role::Destroy ? nullptr : Lasting<Programs>().Find(words[0]);
     return program ? program->Handle(binding, words) : binding.Forward(words);
 }
 

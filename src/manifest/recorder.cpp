@@ -8,6 +8,7 @@
 #include <sys/file.h>
 #include <toml++/toml.h>
 
+#include "src/dialect/layout.hpp"
 #include "src/dialect/verbatim_recipe.hpp"
 #include "src/source/registry.hpp"
 #include "support/text.hpp"
@@ -60,7 +61,11 @@ std::string WithoutPlaceholders(const std::string& params) { return ReplaceAll(p
 std::string DescribeCall(const CompileRequest& request, const VerbatimRecipe& recipe, const Reads& reads) {
     const ReadList& list = reads.list->list;
     const VendorCall& call = *request.verbatim;
-    const auto name = recipe.HidesDirectory(list.lessons) ? "/tmp/recorded/" + recipe.Source().Name() : request.source;
+    const bool reads_beside_it = std::ranges::any_of(
+        reads.files, [&](const auto& found) { return recipe.GetView().own[found.root].name == kSourceRoot; });
+    const auto name = recipe.HidesDirectory(list.lessons) && !reads_beside_it
+                          ? "/tmp/recorded/" + recipe.Source().Name()
+                          : request.source;
     auto words = recipe.OptionWords();
     std::ranges::transform(words, words.begin(), QuoteWord);
     auto block = fmt::format("[[program]]\nsource = {}\narch = [{}]\ncompiler = {}\nparams = {}\n", Quoted(name),

@@ -8,7 +8,7 @@ protocol::Outcome AnswersOf(const SharedLibrary& library, const std::string& pre
     protocol::Outcome outcome{.status = status == 0 ? Status::Done : Status::Failed,
                               .answers = {status},
                               .was_observed = interceptor.SawReads(),
-                              .wrote_files = interceptor.SawWrites()};
+                              .needs_app = interceptor.NeedsApp()};
     for (const auto& name : command.outputs) {
         const auto getter = prefix + "Get" + name;
         std::size_t size = 0;

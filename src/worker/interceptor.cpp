@@ -82,8 +82,11 @@ Route Interceptor::Direct(const char* path, int flags) {
     try {
         if ((flags & O_ACCMODE) == O_RDONLY) {
             saw_reads_ = true;
+            if (StartsWithAny(path, {"/proc/self/cwd", "/proc/self/root", "/proc/self/fd/", "/proc/thread-self/",
+                                     "/dev/fd/", "/dev/stdin"}))
+                needs_app_ = true;
         } else if (*path != '/' || !IsLocal(path)) {
-            saw_writes_ = true;
+            needs_app_ = true;
         }
         if (auto route = rule_(*this, path, flags)) return std::move(*route);
         if ((flags & O_ACCMODE) != O_RDONLY || !*path || IsLocal(path)) return {Route::Kind::File, path};

@@ -42,8 +42,8 @@ public:
     Route Direct(const char* path, int flags);
     const std::string& ShownDirectory() const { return shown_directory_; }
     bool SawReads() const { return saw_reads_; }
-    /// Other than those of temporary files.
-    bool SawWrites() const { return saw_writes_; }
+    /// Whether it wrote other than temporary files, or used a path whose meaning depends on the process.
+    bool NeedsApp() const { return needs_app_; }
     void NoteClock() { read_clock_ = true; }
     bool ReadClock() const { return read_clock_; }
     /// What ctime has told the compiler.
@@ -67,7 +67,7 @@ private:
     std::unordered_map<std::string, std::string> copies_;  ///< for each path that was answered; empty where absent
     std::vector<std::string> passing_copies_;
     std::vector<std::string> time_texts_;
-    std::atomic<bool> read_clock_ = false, saw_reads_ = false, saw_writes_ = false;
+    std::atomic<bool> read_clock_ = false, saw_reads_ = false, needs_app_ = false;
 };
 
 }  // namespace olc::worker

@@ -30,8 +30,8 @@ TEST_P(ApiTest, WarningsAndErrorsAreTheVendors) {
     const auto warns = Program("#warning mind\n__global__ void k(int* x) { int unused; *x == 1; }",
                                compiler_.IsAmd() ? Script{"-Wall"} : Script{});
     ExpectSameAnswers(warns, {kCompiled, kCached});
-    for (const char* source :
-         {"__global__ void k() { missing(); }", "#include <absent.h>\n", "__global__ void k(int* x) { atomicAdd(x); }"})
+    for (const char* source : {"__global__ void k() { missing(); }", "#include <absent/memory>\n",
+                               "__global__ void k(int* x) { atomicAdd(x); }"})
         ExpectSameAnswers(Program(source), {kCompiled, kCompiled});
 }
 

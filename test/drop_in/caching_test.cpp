@@ -39,6 +39,11 @@ TEST_P(CachingTest, ThreadsGetTheirOwnAnswersAndCompileEachProgramOnce) {
     EXPECT_EQ(summary_, "3 compiled, 15 cached");
 }
 
+TEST_P(CachingTest, APathThroughTheProcessItselfIsLeftToTheApp) {
+    directory_.Write("v.h", "#define V 1\n");
+    ExpectSameAnswers(Program("#include <v.h>\n" + Kernel("V"), {"-I/proc/self/cwd"}), {kInApp});
+}
+
 TEST_P(CachingTest, TheTimeIsNeverOld) {
     for (int run = 0; run < 2; ++run) RunUnderOlc(Program(Kernel("__TIME__[7]")));
     EXPECT_EQ(summary_, kCompiled);
@@ -110,8 +115,11 @@ protected:
 OLC_RUN_ON(NvrtcCachingTest, {Nvrtc(), Nvrtc12()});
 
 TEST_P(NvrtcCachingTest, CodeThatShowsItsTemporaryNameGetsTheRealOne) {
-    directory_.Write("where.h", "#define WHERE __FILE__\n");
-    for (const auto& source : {Kernel("__FILE__[*out]"), "#include <where.h>\n" + Kernel("WHERE[*out]")}) {
+    directory_.Write("where.h", "#define HERE \\\n  __FILE__\n#define WHERE HERE\n");
+    directory_.Write("base.h", "constexpr int kSize = sizeof(__BASE_FILE__);\n");
+    for (const auto& source :
+         {Kernel("__FILE__[*out]"), "#include <where.h>\n" + Kernel("sizeof(WHERE)"),
+          "#include <base.h>\n" + Kernel("kSize"), "#define PASTE(a, b) a##b\n" + Kernel("PASTE(__FI, LE__)[*out]")}) {
         ExpectSameAnswers(Program(source, {"-I."}, "/tmp/first/k.cu"), {kCompiled, kCached});
         ExpectSameAnswers(Program(source, {"-I."}, "/tmp/second/k.cu"), {kCompiled});
     }
@@ -139,6 +147,7 @@ TEST_P(NvrtcCachingTest, ProgramsShareTheirOpeningAcrossTypedefs) {
 TEST_P(NvrtcCachingTest, AHeaderThatNeedsATypedefOrWarnsStaysInPlace) {
     for (const char* header :
          {"__device__ W V(int x) { return x / W{3}; }\n", "#define double int\n#define V(x) (W{1} / 2 * x)\n",
+          "constexpr char kName[] = __BASE_FILE__;\n#define V(x) sizeof(kName)\n",
           "#warning each time\n#define V(x) x\n", kCallsX}) {
         SCOPED_TRACE(header);
         directory_.Write("v.h", header);

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "src/dialect/call_options.hpp"
+#include "src/source/file_name_uses.hpp"
 #include "support/text.hpp"
 #include "test/support/sandbox.hpp"
 
@@ -50,6 +51,19 @@ TEST(Opening, KeepsEachLineAndItsNumber) {
             EXPECT_EQ(std::ranges::count(rest, '\n'), std::ranges::count(source, '\n')) << source;
             EXPECT_EQ(sorted_lines(opening.directives + rest), sorted_lines(source)) << source;
         }
+    }
+}
+
+TEST(FileNameUses, FindsAMacroThatLeadsToTheNameInAnyText) {
+    std::mt19937 random(14);
+    const Strings pieces{"#", "define ", "A ", "__FILE__", "\\\n", "\n", " ", "//", "("};
+    for (int round = 0; round < 5000; ++round) {
+        std::string header;
+        for (auto count = random() % 12; count > 0; --count) header += pieces[random() % pieces.size()];
+        const FileNameUses uses(
+            {header, "# define LOG(x) \\\n Say(WHERE)\n", "#define WHERE __FILE__\n#define OTHER 1"});
+        EXPECT_TRUE(uses.Reach("LOG(1)")) << header;
+        EXPECT_FALSE(uses.Reach("OTHER + static_assert")) << header;
     }
 }
 

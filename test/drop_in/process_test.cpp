@@ -68,7 +68,7 @@ TEST_F(ProcessTest, SurvivesForkClosedDescriptorsAndWaitingForAllChildren) {
 }
 
 TEST_F(ProcessTest, AKilledBrokerIsReplaced) {
-    const auto script = Program(Kernel("1")) + Pause() + Program(Kernel("2"));
+    const auto script = Program(Kernel("1")) + Pause() + Program(Kernel("2")) + Program(Kernel("3"));
     Process app(UnderOlc(Client(script)));
     ASSERT_TRUE(HasPaused());
     ASSERT_EQ(Brokers().size(), 1U);
@@ -77,7 +77,17 @@ TEST_F(ProcessTest, AKilledBrokerIsReplaced) {
     directory_.Write("resume", "");
     const auto run = TakeSummary(app.Wait());
     EXPECT_EQ(run.out, RunPlainly(script).out);
-    EXPECT_EQ(summary_, "2 compiled, 0 cached");
+    // The second call may still have reached the dying one.
+    EXPECT_THAT(summary_, testing::AnyOf("3 compiled, 0 cached", "2 compiled, 0 cached, 1 left to the app"));
+}
+
+TEST_F(ProcessTest, AnIdleBrokerEndsAndTheNextCompileStartsAnother) {
+    Process app(UnderOlc(Client(Program(Kernel()) + Pause() + Program(Kernel()))));
+    ASSERT_TRUE(HasPaused());
+    EXPECT_TRUE(Eventually([&] { return Brokers().empty(); }));
+    directory_.Write("resume", "");
+    EXPECT_EQ(TakeSummary(app.Wait()).err, "");
+    EXPECT_EQ(summary_, "1 compiled, 1 cached");
 }
 
 TEST_F(ProcessTest, AKilledAppTakesItsCompileWithIt) {
