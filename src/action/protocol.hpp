@@ -57,12 +57,13 @@ struct Command {
 
 /// A precompiled header to try. It changes the time that a job takes and nothing else.
 struct Shortcut {
-    std::string opening;  ///< names the includes that open the program, so that a worker can count their uses
-    std::string name;     ///< empty for none
-    std::string bytes;    ///< sent only when the worker asks
-    std::string source;   ///< replaces a verbatim command's, with the opening set apart
+    std::string opening;           ///< names the includes that open the program, so that a worker can count their uses
+    std::string name;              ///< empty for none
+    std::string bytes;             ///< sent only when the worker asks
+    std::string source;            ///< replaces a verbatim command's, with the opening set apart
+    std::uint32_t line_count = 0;  ///< of that opening, in the command's source
 
-    static void Fields(auto& self, auto& io) { io(self.opening, self.name, self.bytes, self.source); }
+    static void Fields(auto& self, auto& io) { io(self.opening, self.name, self.bytes, self.source, self.line_count); }
 };
 
 struct Job {
@@ -128,15 +129,25 @@ struct Outcome {
     bool needs_app = false;       ///< it wrote files, or used a path that leads elsewhere in the app
     bool was_rearranged = false;  ///< the shortcut's source was compiled
 
-    /// Whether the compiler had nothing to say of the source.
-    bool IsQuiet() const {
-        return !Contains(log, "arning") && !Contains(log, "emark") && !Contains(log, "note") && answers.printed.empty();
-    }
     static void Fields(auto& self, auto& io) {
         io(self.status, self.log, self.output, self.ptx, self.symbols, self.used_pch, self.dated, self.answers,
            self.was_observed, self.needs_app, self.was_rearranged);
     }
 };
+
+/// Whether NVRTC's log has no message but those about lines of the source itself after the shortcut's opening.
+inline bool IsQuietOnOpening(std::string_view log, const std::string& source_name, const Shortcut& shortcut) {
+    const auto start = (source_name.empty() ? "default_program" : source_name) + '(';
+    while (!log.empty()) {
+        auto line = log.substr(0, log.find('\n'));
+        log.remove_prefix(std::min(line.size() + 1, log.size()));
+        if (line.empty() || StartsWithAny(line, {" ", "ptxas ", "Remark: The warnings can"})) continue;
+        if (!Consume(line, start) ||
+            ParseNumber<std::uint32_t>(line.substr(0, line.find(')'))).value_or(0) <= shortcut.line_count)
+            return false;
+    }
+    return true;
+}
 
 /// Whether a compiler's `output` has `text` as a string: in bytes, or as PTX lists them.
 inline bool HoldsString(std::string_view output, std::string_view text) {

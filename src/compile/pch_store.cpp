@@ -60,7 +60,7 @@ PchStore::SharedHeader PchStore::Build(const Action& precompile, Toolchain& tool
         has_run = outcome.status != protocol::Outcome::Status::NoWorker;
         if (outcome.status != protocol::Outcome::Status::Done || !toolchain.IsUnchanged()) throw Error(outcome.log);
         // An app that calls the compiler itself would see these warnings in each compile.
-        if (toolchain.IsVerbatim() && !outcome.IsQuiet()) throw Error("it has warnings");
+        if (toolchain.IsVerbatim() && !(outcome.log + outcome.answers.printed).empty()) throw Error("it has warnings");
         const auto reads = files.Check(toolchain.System().Learn(files.List()), precompile);
         if (!reads.files.empty()) throw Error("an option makes it read a file of the user's");
         cache_.Put(std::array{cache::Entry(precompile.GetDigest(), {cache::Kind::Scratch}, outcome.output,

@@ -66,14 +66,16 @@ SharedOpenings::Choice SharedOpenings::Choose(const VerbatimRecipe& recipe, cons
     auto& candidates = choice.candidates;
     std::unique_lock lock(mutex_);
     for (auto& opening : OpeningsOf(command.source)) {
-        auto id = ShortHex(DigestOf(setting, opening.directives)), variant = id + Join(opening.type_names, " ");
+        auto id = ShortHex(DigestOf(setting, opening.directives));
+        auto variant = id + Join(opening.type_names, " ");
         if (!refused_.contains(variant)) candidates.push_back({std::move(id), std::move(variant), std::move(opening)});
     }
     if (candidates.empty()) return {};
     const Candidate& wanted = candidates.back();
     choice.shortcut = {.opening = wanted.id,
                        .name = fmt::format("{}-{}", wanted.id, ++names_given_),
-                       .source = Rearranged(wanted.opening, command.source)};
+                       .source = Rearranged(wanted.opening, command.source),
+                       .line_count = static_cast<std::uint32_t>(std::ranges::count(wanted.opening.remains, '\n'))};
     const auto last_to_try = large_.contains(wanted.id) ? candidates.rbegin() + 1 : candidates.rend();
     lock.unlock();
     for (auto candidate = candidates.rbegin(); candidate != last_to_try && !choice.files_held; ++candidate)
@@ -89,7 +91,9 @@ bool SharedOpenings::Review(const Choice& choice, const protocol::Outcome& outco
     if (choice.candidates.empty()) return true;
     if (outcome.status != protocol::Outcome::Status::Done) return !outcome.was_rearranged;
     // The programs that follow would not repeat a warning from the header.
-    if (outcome.was_rearranged && !outcome.used_pch && !outcome.IsQuiet()) return false;
+    if (outcome.was_rearranged && !outcome.used_pch &&
+        !protocol::IsQuietOnOpening(outcome.log, action.GetParts().command.name, choice.shortcut))
+        return false;
     if (choice.files_held && files.ServedFiles().size() < *choice.files_held + kFilesWorthAnotherHeader) return true;
 
     const Candidate& wanted = choice.candidates.back();

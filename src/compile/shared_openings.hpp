@@ -6,7 +6,7 @@
 namespace olc {
 
 /// Lets verbatim NVRTC programs that open with the same includes share a precompiled header. A worker makes one at the
-/// second such program, if the first gave no warning; this keeps what it was made from. Thread-safe.
+/// second such program, if the first gave no warning in them; this keeps what it was made from. Thread-safe.
 class SharedOpenings {
 public:
     struct Candidate {

@@ -77,6 +77,7 @@ private:
         ByteWriter identity;
         identity(given);
         std::vector<std::string_view> texts;
+        texts.reserve(given.size() + headers.size());
         for (const auto& header : given) texts.emplace_back(header.text);
         for (const auto& [digest, text] : headers) {
             identity(digest);
@@ -120,7 +121,9 @@ private:
         auto outcome = RunOnce(choice.shortcut, nullptr);
         if (builder_.openings_.Review(choice, outcome, recipe_, *action_, files_)) return outcome;
         auto plain = RepeatPlainly(outcome);
-        if (plain.status == Status::Done && (plain.IsQuiet() || outcome.status != Status::Done))
+        if (plain.status == Status::Done &&
+            (protocol::IsQuietOnOpening(plain.log, action_->GetParts().command.name, choice.shortcut) ||
+             outcome.status != Status::Done))
             builder_.openings_.Refuse(choice);
         return plain;
     }

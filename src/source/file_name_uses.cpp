@@ -1,6 +1,7 @@
 #include "src/source/file_name_uses.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "src/source/text_hints.hpp"
 #include "support/text.hpp"
@@ -47,14 +48,31 @@ bool AddMacros(const std::vector<std::string_view>& headers, Words& words) {
     return is_in_code;
 }
 
+/// The #define lines alone, which are a small part of a library's text.
+std::string DefinitionsIn(const std::vector<std::string_view>& headers) {
+    std::string definitions;
+    for (const auto text : headers) {
+        for (auto at = text.find('#'); at != text.npos; at = text.find('#', at + 1)) {
+            if (!text.substr(std::min(text.find_first_not_of(" \t", at + 1), text.size())).starts_with("define"))
+                continue;
+            const auto start = std::exchange(at, LineEnd(text, at));
+            definitions.append(text.substr(start, at - start)).append("\n\n");
+        }
+    }
+    return definitions;
+}
+
 }  // namespace
 
 FileNameUses::FileNameUses(const std::vector<std::string_view>& headers)
     : words_{"__FILE__", "assert", "source_location"} {
-    AddMacros(headers, words_);
+    AddMacros({DefinitionsIn(headers)}, words_);
     // These name the main file, or a caller in it, even from within a header.
     Words from_anywhere{"__BASE_FILE__", "__builtin_FILE"};
-    in_headers_ = AddMacros(headers, from_anywhere);
+    // CUB includes libcu++'s source_location, which tells nothing until it is used.
+    auto others = headers;
+    std::erase_if(others, [](std::string_view text) { return Contains(text, "source_location current("); });
+    in_headers_ = AddMacros(others, from_anywhere);
     words_.merge(from_anywhere);
 }
 

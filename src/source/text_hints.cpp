@@ -14,12 +14,6 @@ constexpr auto kNowhere = std::string_view::npos;
 
 void SkipSpaces(std::string_view& text) { text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size())); }
 
-/// Where the line that holds `at` ends, past those that a backslash joins to it.
-std::size_t LineEnd(std::string_view text, std::size_t at) {
-    while ((at = text.find('\n', at)) != kNowhere && at > 0 && text[at - 1] == '\\') ++at;
-    return std::min(at, text.size());
-}
-
 /// Removes a comment from the front of `text`, if one is there.
 bool SkipComment(std::string_view& text) {
     if (text.starts_with("//")) {
@@ -73,6 +67,11 @@ bool FollowsOnly(std::string_view text, std::size_t at, char mark) {
 }
 
 }  // namespace
+
+std::size_t LineEnd(std::string_view text, std::size_t at) {
+    while ((at = text.find('\n', at)) != kNowhere && at > 0 && text[at - 1] == '\\') ++at;
+    return std::min(at, text.size());
+}
 
 bool MayEmbedFiles(std::string_view text) {
     for (auto at = text.find("embed"); at != kNowhere; at = text.find("embed", at + 1)) {

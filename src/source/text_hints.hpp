@@ -8,6 +8,9 @@
 /// Cautious guesses from the text of a source. None decides what an include leads to; only the compiler does.
 namespace olc {
 
+/// Where the line that holds `at` ends, past those that a backslash joins to it.
+std::size_t LineEnd(std::string_view text, std::size_t at);
+
 /// Whether it may have #embed or .incbin, to which a file's exact bytes matter.
 bool MayEmbedFiles(std::string_view text);
 /// Whether `word` stands in it as a whole identifier.

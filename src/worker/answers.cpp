@@ -16,7 +16,7 @@ protocol::Outcome AnswersOf(const SharedLibrary& library, const std::string& pre
                                library.Require<int(void*, std::size_t*)>((getter + "Size").c_str())(program, &size)};
         output.bytes.resize(output.size_status == 0 ? size : 0);
         output.status = library.Require<int(void*, char*)>(getter.c_str())(program, output.bytes.data());
-        if (name == Answers::kLog) outcome.log = output.bytes.c_str();
+        if (name == Answers::kLog) outcome.log = output.bytes.substr(0, output.bytes.find('\0'));
         outcome.answers.outputs.push_back(std::move(output));
     }
     const auto get_symbol = library.Require<int(void*, const char*, const char**)>((prefix + "GetLoweredName").c_str());

@@ -140,7 +140,8 @@ private:
         const bool holds_time = std::ranges::any_of(
             outcome.answers.outputs, [&](const auto& output) { return interceptor.HoldsTime(output.bytes); });
         outcome.dated = holds_time ? Outcome::Dated::Yes : Outcome::Dated::Perhaps;
-        if (result == NVRTC_SUCCESS && outcome.IsQuiet()) ++uses_[job.pch.opening];
+        if (result == NVRTC_SUCCESS && protocol::IsQuietOnOpening(outcome.log, command.name, job.pch))
+            ++uses_[job.pch.opening];
         return outcome;
     }
 

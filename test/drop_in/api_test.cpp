@@ -13,14 +13,12 @@ class ApiTest : public DropInOnEachCompiler {};
 OLC_RUN_ON(ApiTest, AllCompilers());
 
 TEST_P(ApiTest, EachAnswerIsTheVendorsThroughDlopenAndWhenLinked) {
-    const auto script =
-        Script{
-            "about",       "header", "lib/scale.h", "template <class T> __device__ T Scale(T x) { return x * 3; }\r\n",
-            "create",      "k.cu",   kTemplates,    "name",
-            "k<float, 2>", "name",   "k<int, 3>",   "lowered",
-            "k<int, 3>"} +
-        GetAll() + Compile({"-D", "OFFSET=1"}) + GetAll() +
-        Script{"lowered", "k<float, 2>", "lowered", "k<int, 3>", "destroy", "about"};
+    // hipRTC 6 itself orders two instances differently from run to run.
+    const auto names = Script{"name", "k<int, 3>"} + (compiler_.IsAmd() ? Script{} : Script{"name", "k<float, 2>"});
+    const Script header{"header", "lib/scale.h", "template <class T> __device__ T Scale(T x) { return x * 3; }\r\n"};
+    const auto script = Script{"about"} + header + Script{"create", "k.cu", kTemplates} + names +
+                        Script{"lowered", "k<int, 3>"} + GetAll() + Compile({"-D", "OFFSET=1"}) + GetAll() +
+                        Script{"lowered", names.back(), "lowered", "k<int, 3>", "destroy", "about"};
     ExpectSameAnswers(script, {kCompiled, kCached});
     is_linked_ = true;
     ExpectSameAnswers(script, {kCached});

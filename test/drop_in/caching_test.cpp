@@ -125,6 +125,15 @@ TEST_P(NvrtcCachingTest, CodeThatShowsItsTemporaryNameGetsTheRealOne) {
     }
 }
 
+TEST_P(NvrtcCachingTest, CubDoesNotTieAProgramToItsTemporaryDirectory) {
+    const auto include = (fs::canonical(compiler_.library).parent_path().parent_path() / "include").string();
+    const auto source = "#include <cub/block/block_reduce.cuh>\n" + Kernel();
+    for (const auto& [name, summary] : {std::pair("/tmp/first/k.cu", kCompiled), {"/tmp/second/k.cu", kCached}}) {
+        RunUnderOlc(Program(source, {"-I" + include, "-I" + include + "/cccl", "-default-device"}, name));
+        EXPECT_EQ(summary_, summary);
+    }
+}
+
 TEST_P(NvrtcCachingTest, AHeaderBesideATemporarySourceIsFound) {
     for (const std::string value : {"1", "2"}) {
         directory_.Write(value + "/v.h", "#define V " + value);
@@ -142,6 +151,12 @@ TEST_P(NvrtcCachingTest, ProgramsShareTheirOpeningAcrossTypedefs) {
     sources.push_back(sources[0] + "\nan error");
     sources.push_back("#include <a.h>\ntypedef long L;\n#include <b.h>  // second\n" + Kernel("Twice(L{1})"));
     EXPECT_EQ(ExpectSamePrograms(sources), 4U);
+}
+
+TEST_P(NvrtcCachingTest, AWarningAfterTheOpeningDoesNotStopItsHeader) {
+    directory_.Write("v.h", "#define V 1\n");
+    EXPECT_EQ(ExpectSamePrograms(Variants("#include <v.h>\ntypedef TYPE W;\n__global__ void f() { W unused; }\n", "V")),
+              2U);
 }
 
 TEST_P(NvrtcCachingTest, AHeaderThatNeedsATypedefOrWarnsStaysInPlace) {
