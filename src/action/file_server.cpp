@@ -61,6 +61,18 @@ void FileServer::Deliver(std::string path, const SourceFile& file, bool is_syste
     if (file.stamp && (tells_times_ || view_.is_verbatim)) answer.modified = file.stamp->modified_ns / 1'000'000'000;
 }
 
+void FileServer::LookAhead(const std::string& missed, protocol::Answer& answer) {
+    const auto& folders = view_.likely_search_path;
+    const auto matched = [&](const std::string& folder) { return missed.starts_with(folder) ? folder.size() : 0; };
+    const auto tried = std::ranges::max_element(folders, {}, matched);
+    if (tried == folders.end() || matched(*tried) == 0) return;
+    for (auto next = tried + 1; next != folders.end(); ++next) {
+        const auto path = *next + missed.substr(tried->size());
+        if (const auto file = Look(view_.RootOf("/"), path.substr(1))) return Deliver(path, *file, false, answer);
+        answer.absent.push_back(path);
+    }
+}
+
 protocol::Answer FileServer::Serve(const std::string& path) {
     protocol::Answer answer;
     const auto& inputs = action_->GetParts().inputs;
@@ -83,6 +95,7 @@ protocol::Answer FileServer::Serve(const std::string& path) {
         }
         answer.absent.push_back(view_.NameOf(root) + name);
     }
+    if (answer.found.empty()) LookAhead(path, answer);
     return answer;
 }
 

@@ -38,6 +38,8 @@ private:
     /// A program that asks for a file's exact bytes or for its time says so before it reads that file.
     void Notice(std::string_view text);
     std::optional<SourceFile> Look(std::size_t root, const std::string& name);
+    /// Answers for the same name further along the likely search path, which saves three questions in four.
+    void LookAhead(const std::string& missed, protocol::Answer& answer);
     void Deliver(std::string path, const SourceFile& file, bool is_system, protocol::Answer& answer);
 
     const View& view_;

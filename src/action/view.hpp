@@ -39,6 +39,8 @@ struct View {
     /// Whether files come just as they are on disk, with their line ends and their times.
     bool is_verbatim = false;
     bool times_count = false;  ///< the output may hold them
+    /// Absolute directories, with a final slash, that the tool probably searches in this order. It is only a hint.
+    std::vector<std::string> likely_search_path{};
 
     /// The roots that any view has: absolute paths, and relative ones.
     static std::vector<Root> PlainRoots() { return {{"/", "/"}, {"", ""}}; }

@@ -44,10 +44,10 @@ WorkerProcess::WorkerProcess(const Settings& settings, std::vector<std::string> 
     environment.insert(environment.end(), settings.worker_environment.begin(), settings.worker_environment.end());
     // The vendors' own caches would only repeat ours.
     environment.insert(environment.end(), {"AMD_COMGR_CACHE=0", "CUDA_CACHE_DISABLE=1"});
-    // A compile frees most of what it takes. Kept, and in huge pages, that memory spares NVRTC an eighth of its time.
+    // A compile frees most of what it takes. Kept, that memory spares NVRTC an eighth of its time.
     environment.emplace_back(
         "GLIBC_TUNABLES=glibc.malloc.trim_threshold=268435456:glibc.malloc.mmap_threshold=33554432:"
-        "glibc.malloc.top_pad=8388608:glibc.malloc.hugetlb=1");
+        "glibc.malloc.top_pad=8388608");
     pid_ = Spawn(std::move(arguments), std::move(environment), far_end.Get());
 }
 

@@ -68,6 +68,10 @@ VerbatimRecipe::VerbatimRecipe(const CompileRequest& request, const Settings& se
     const auto& directory = request.verbatim->directory;
     const auto absolute = directory.empty() ? fs::current_path().string() : fs::absolute(directory).string();
     view_.working_directory = absolute + '/';
+    for (const auto& word : command_.arguments) {
+        if (word.starts_with("-I/"))
+            view_.likely_search_path.push_back(word.substr(2) + (word.ends_with('/') ? "" : "/"));
+    }
     command_.target = target_.DbId();
     if (options_.ShowsPaths()) command_.directory = absolute;
 
