@@ -101,7 +101,10 @@ protocol::Answer FileServer::Serve(const std::string& path) {
 
 void FileServer::Include(const ReadList& list) {
     for (const auto& group : list.own) {
-        for (const auto& name : group.names) Look(view_.RootOf(group.root), name);
+        for (const auto& name : group.names) {
+            if (const auto file = Look(view_.RootOf(group.root), name))
+                served_.push_back({group.root + name, file->text, false});
+        }
     }
     view_.system->ForEach(list, [&](std::size_t root, const std::string& name, const std::optional<SourceFile>& file) {
         Look(view_.own.size() + root, name);

@@ -24,8 +24,7 @@ public:
     /// `action` must outlive the run.
     void BeginRun(const Action& action);
     protocol::Answer Serve(const std::string& path);
-    /// Counts `list` as read in this run, where a precompiled header stands for it. Of its files, only the system's
-    /// count as served.
+    /// Counts `list` as read and served in this run, where a precompiled header stands for it.
     void Include(const ReadList& list);
     /// The files of this run, in the order in which they were first asked for.
     const std::vector<Served>& ServedFiles() const { return served_; }

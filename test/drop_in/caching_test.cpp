@@ -153,6 +153,13 @@ TEST_P(NvrtcCachingTest, ProgramsShareTheirOpeningAcrossTypedefs) {
     EXPECT_EQ(ExpectSamePrograms(sources), 4U);
 }
 
+TEST_P(NvrtcCachingTest, APrecompiledMacroGivesTheRealNameToo) {
+    directory_.Write("v.h", "#define WHERE __FILE__\n");
+    auto sources = Variants("#include <v.h>\ntypedef TYPE W;\n", "1");
+    sources.push_back("#include <v.h>\n" + Kernel("sizeof(WHERE)"));
+    EXPECT_EQ(ExpectSamePrograms(sources), 2U);
+}
+
 TEST_P(NvrtcCachingTest, AWarningAfterTheOpeningDoesNotStopItsHeader) {
     directory_.Write("v.h", "#define V 1\n");
     EXPECT_EQ(ExpectSamePrograms(Variants("#include <v.h>\ntypedef TYPE W;\n__global__ void f() { W unused; }\n", "V")),
