@@ -14,7 +14,7 @@
 namespace olc::drop_in {
 namespace {
 
-using Library = std::unique_ptr<void, decltype(&::dlclose)>;
+using Library = std::unique_ptr<void, int (*)(void*)>;
 
 /// Null unless it is loaded.
 Library Open(const std::string& name, int flags = 0) {
