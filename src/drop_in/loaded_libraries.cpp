@@ -30,7 +30,7 @@ std::vector<std::string> Names(const void* address) {
     ::dl_iterate_phdr(
         [](dl_phdr_info* library, std::size_t /*size*/, void* data) {
             auto& [wanted, names] = *static_cast<Search*>(data);
-            const auto holds_it = [library, offset = wanted - library->dlpi_addr](const ElfW(Phdr) & segment) {
+            const auto holds_it = [offset = wanted - library->dlpi_addr](const ElfW(Phdr) & segment) {
                 return segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz;
             };
             if (wanted == 0 || std::ranges::any_of(std::span(library->dlpi_phdr, library->dlpi_phnum), holds_it))
