@@ -119,6 +119,15 @@ TEST_P(HiprtcApiTest, TheHostsHeadersAndCpathAreFound) {
     ExpectSameAnswers(Program(source + Kernel("V")), {kCompiled, kCached});
 }
 
+TEST_P(HiprtcApiTest, PrintedIrNeverComesFromAPrecompiledHeader) {
+    // With one job the header is built before the compile that wants it.
+    variables_ = variables_ + Script{"OLC_JOBS=1", "OLC_LOG=info"};
+    const auto used = testing::HasSubstr("with a precompiled header");
+    EXPECT_THAT(RunUnderOlc(Program(Kernel())).err, used);
+    EXPECT_THAT(RunUnderOlc(Program(Kernel(), {"-mllvm", "-print-after=constmerge"})).err, testing::Not(used));
+    EXPECT_EQ(summary_, kCompiled);
+}
+
 TEST_P(HiprtcApiTest, SavedTemporariesAreLeftToTheApp) {
     RunUnderOlc(Program(Kernel(), {"--save-temps"}));
     EXPECT_EQ(summary_, kInApp);

@@ -160,12 +160,12 @@ private:
         Strings arguments;
         for (std::size_t index = 0; index < all.size(); ++index) {
             auto word = all[index];
-            if (IsOneOf(word, {"-fgpu-rdc", "-O0", "-Xclang", "-Weverything", "-Wsystem-headers"}) ||
-                StartsWithAny(word, {"-g", "-R", "-print", "--print"}))
-                return std::nullopt;
             if (IsOneOf(word, {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-mllvm"}) &&
                 index + 1 < all.size())
                 word += all[++index];
+            if (IsOneOf(word, {"-fgpu-rdc", "-O0", "-Xclang", "-Weverything", "-Wsystem-headers"}) ||
+                StartsWithAny(word, {"-g", "-R", "-print", "--print", "-mllvm-print", "-mllvm--print"}))
+                return std::nullopt;
             if (StartsWithAny(word, {"-D", "-U"})) {
                 const std::string macro(word.begin() + 2,
                                         std::find_if_not(word.begin() + 2, word.end(), IsWordCharacter));
